@@ -28,7 +28,7 @@ def test_every_class_and_hypotheses_on_two_points():
             assert worst(concepts, hypotheses, 2) <= Fraction(1, 2)
 
 
-@pytest.mark.parametrize("contained", [True, False])
+@pytest.mark.parametrize("contained", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_few_samples_against_sparse_concepts(contained):
     """The hypotheses miss little, so the value is often no unit fraction and only the integer program finds it."""
     values = set()

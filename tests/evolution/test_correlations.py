@@ -44,6 +44,7 @@ def test_no_generations_give_the_start():
     assert run(simulating(fork(1), 0, 1, samples=5), Truthful([1], POINT)).moves == ()
 
 
+@pytest.mark.slow
 def test_a_learner_survives_the_way_to_evolution_and_back():
     concepts, distribution = read_class("conjunction:n=1"), Distribution([(0, 1), (1, 2)])
     recipe = Recipe(1, Fraction(1, 4))

@@ -51,7 +51,7 @@ def test_bad_grammars(text):
         read_class(f"grammar:{text}")
 
 
-@pytest.mark.parametrize("empty_word", [0, 1])
+@pytest.mark.parametrize("empty_word", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_the_smallest_grammar_for_long_words(empty_word):
     def balanced(word):
         return word == (0,) * (len(word) // 2) + (1,) * (len(word) // 2)

@@ -54,6 +54,7 @@ def test_random_circuits_shrink_as_far_as_the_solver_says(n, read, basis):
         assert smallest(n, basis, sample) == by_solver(n, basis, sample)
 
 
+@pytest.mark.slow
 def test_the_classes_of_four_inputs_have_knuths_sizes():
     labels = np.arange(2**16)[:, None] >> np.arange(16) & 1
     unseen, sizes = np.ones(2**16, bool), Counter()

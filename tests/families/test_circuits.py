@@ -18,7 +18,7 @@ from verifier.model.sample import Sample
 BY_GATES = {4: [10, 60, 456, 2474, 10624, 24184, 25008, 2720], 5: [12, 100, 1140, 11570, 109826, 995240]}
 
 
-@pytest.mark.parametrize("n", BY_GATES)
+@pytest.mark.parametrize("n", [4, pytest.param(5, marks=pytest.mark.slow)])
 def test_known_counts(n):
     counts = [verifier.count(f"circuit:n={n},gates={gates}").value for gates in range(len(BY_GATES[n]))]
     assert counts == list(accumulate(BY_GATES[n]))
@@ -46,7 +46,9 @@ def test_listing_is_the_definition(n, gates, basis):
     assert sorted(zip(rows_of(listing.matrix), sizes, strict=True)) == sorted(circuit(n, gates, basis).items())
 
 
-@pytest.mark.parametrize("text", ["n=6,gates=5", "n=8,gates=3", "n=4", "n=4,basis=aig", "n=4,gates=9"])
+@pytest.mark.parametrize(
+    "text", ["n=8,gates=3", "n=4", "n=4,basis=aig", "n=4,gates=9", pytest.param("n=6,gates=5", marks=pytest.mark.slow)]
+)
 def test_rows_are_distinct_and_have_their_circuits(text):
     family, rng = read_class(f"circuit:{text}"), random.Random(text)
     sample = Sample((point, rng.random() < 0.5) for point in rng.sample(range(family.domain.size), 5))

@@ -25,6 +25,7 @@ def test_longer_words_separate_nothing_more():
     assert len(nfa(2, length=7)) == len(nfa(2)) == 213
 
 
+@pytest.mark.slow
 def test_the_engines_agree_on_three_states():
     rng, family = random.Random(3), read_class("nfa:states=3,length=5")
     listing = family.listing()

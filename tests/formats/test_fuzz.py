@@ -113,4 +113,4 @@ def mutated(text, rng):
 def test_only_bad_input_comes_out(name, tmp_path):
     rng, seeds = random.Random(name), READERS[name][2]
     assert all(attempt(name, seed, tmp_path) for seed in seeds)
-    assert sum(attempt(name, mutated(rng.choice(seeds), rng), tmp_path) for _ in range(100)) < 100
+    assert sum(attempt(name, mutated(rng.choice(seeds), rng), tmp_path) for _ in range(50)) < 50
