@@ -51,7 +51,9 @@ MANY = tuple(random_class(0, 130, 8))
 
 # `sq_dim` weighs every point alike, so padding changes it, and has a test of its own.
 CSQ = ("csq_dim", "boolean_csq_dim")
-COMBINATORIAL = tuple(name for name in parameter_names(None) if name not in ("points", "sq_dim", *CSQ))
+# These count the points, or see constant or repeated ones. tests/dimensions/test_wide.py has them.
+SEE_PADDING = ("points", "maximum", "extremal", "graph_degree", "graph_density", "dual_vc")
+COMBINATORIAL = tuple(name for name in parameter_names(None) if name not in ("sq_dim", *SEE_PADDING, *CSQ))
 
 
 @every_width

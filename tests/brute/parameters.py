@@ -1,13 +1,15 @@
 """The parameters of a class, straight from their definitions. A concept is a tuple of 0s and 1s."""
 
+from collections import Counter
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, count, permutations, product
+from itertools import chain, combinations, count, permutations, product
+from math import comb
 
 import numpy as np
 
 from tests.brute import csq
-from tests.brute.games import fitting, functions, littlestone, queries, strong_consistency, subsets, vc
+from tests.brute.games import fitting, functions, littlestone, queries, shatters, strong_consistency, subsets, vc
 
 
 def on(function, chosen):
@@ -58,15 +60,6 @@ def star(concepts, points, hollow=False):
     return max((len(s) for s in centres if is_surrounded(concepts, s)), default=0)
 
 
-def mq(concepts, points):
-    @cache
-    def needed(alive):
-        splits = ([fitting(alive, [(x, b)]) for b in (0, 1)] for x in range(points))
-        return min((1 + max(map(needed, sides)) for sides in splits if all(sides)), default=0)
-
-    return needed(tuple(concepts))
-
-
 def fingerprint(concepts, points):
     """Over every subclass at once, since there can be 2^16."""
     if len(concepts) < 2:
@@ -114,6 +107,65 @@ def boolean_csq_dim(concepts, points):
     return next(d for d in count(1) if any(set(concepts) <= _served(chosen, d) for chosen in combinations(halves, d)))
 
 
+def dual_vc(concepts, points):
+    transpose = [tuple(c[x] for c in concepts) for x in range(points)]
+    sizes = range(points.bit_length())  # k concepts need 2^k points
+    return max((k for k in sizes for s in combinations(range(len(concepts)), k) if shatters(transpose, s)), default=-1)
+
+
+def threshold_dim(concepts, points):
+    def is_staircase(order):
+        return all(fitting(concepts, [(x, int(j <= i)) for j, x in enumerate(order)]) for i in range(len(order)))
+
+    return max(k for k in range(points + 1) if any(map(is_staircase, permutations(range(points), k))))
+
+
+def eluder(concepts, points):
+    def longest(centre, earlier):
+        agreeing = fitting(concepts, on(centre, earlier))
+        nexts = (x for x in range(points) if any(c[x] != centre[x] for c in agreeing))
+        return max((1 + longest(centre, (*earlier, x)) for x in nexts), default=0)
+
+    return max((longest(centre, ()) for centre in concepts), default=0)
+
+
+def by_splitting(best, combine):
+    def value(concepts, points):
+        @cache
+        def of(alive):
+            splits = ([fitting(alive, [(x, b)]) for b in (0, 1)] for x in range(points))
+            return best((combine(*map(of, sides)) for sides in splits if all(sides)), default=0)
+
+        return of(tuple(concepts))
+
+    return value
+
+
+def graph_edges(concepts):
+    return [(c, d) for c, d in combinations(concepts, 2) if sum(a != b for a, b in zip(c, d, strict=True)) == 1]
+
+
+def graph_density(concepts, points):
+    """Over every subgraph at once, since there can be 2^16."""
+    members = np.arange(2 ** len(concepts))[:, None] >> np.arange(len(concepts)) & 1
+    edges, sizes = np.zeros(len(members), int), members.sum(axis=1)
+    for c, d in graph_edges(concepts):
+        edges += members[:, concepts.index(c)] & members[:, concepts.index(d)]
+    return max((Fraction(int(edges[sizes == size].max()), size) for size in range(1, len(concepts) + 1)), default=0)
+
+
+def is_intersection_closed(concepts, points):
+    return int(all(tuple(map(min, c, d)) in concepts for c in concepts for d in concepts))
+
+
+def is_extremal(concepts, points):
+    return int(sum(shatters(concepts, chosen) for chosen in subsets(range(points))) == len(concepts))
+
+
+def is_maximum(concepts, points):
+    return int(len(concepts) == sum(comb(points, i) for i in range(vc(concepts, points) + 1)))
+
+
 DEFINITIONS = {
     "size": lambda concepts, points: len(concepts),
     "points": lambda concepts, points: points,
@@ -131,11 +183,21 @@ DEFINITIONS = {
     ),
     "strong_consistency": lambda concepts, points: strong_consistency(concepts, concepts, points),
     "eq": lambda concepts, points: queries(concepts, concepts, points),
-    "mq": mq,
+    "mq": by_splitting(min, lambda a, b: 1 + max(a, b)),
     "eq_mq": lambda concepts, points: queries(concepts, concepts, points, membership=True),
     "fingerprint": fingerprint,
     "sq_dim": sq_dim,
     "boolean_csq_dim": boolean_csq_dim,
+    "dual_vc": dual_vc,
+    "threshold_dim": threshold_dim,
+    "eluder": eluder,
+    "self_directed": by_splitting(min, lambda a, b: min(max(a, 1 + b), max(1 + a, b))),
+    "randomized_littlestone": by_splitting(max, lambda a, b: Fraction(1 + a + b, 2)),
+    "graph_degree": lambda concepts, points: max(Counter(chain(*graph_edges(concepts))).values(), default=0),
+    "graph_density": graph_density,
+    "maximum": is_maximum,
+    "extremal": is_extremal,
+    "intersection_closed": is_intersection_closed,
 }
 """Each gives None where it is undefined."""
 

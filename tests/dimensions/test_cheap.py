@@ -24,6 +24,7 @@ NAMES = [
     "hollow_star",
     "mq",
     "sq_dim",
+    "graph_degree",
 ]
 
 

@@ -21,7 +21,7 @@ QUICK = [name for name in brute.DEFINITIONS if name != "boolean_csq_dim"]
 
 
 def test_every_name_has_a_definition():
-    assert set(parameter_names(None)) == {*brute.DEFINITIONS, "csq_dim"}
+    assert set(parameter_names(None)) <= {*brute.DEFINITIONS, "csq_dim"} <= set(PARAMETERS)
     assert [len(brute.classes_up_to_symmetry(points)) for points in (1, 2, 3, 4)] == [2, 5, 21, 401]
 
 
@@ -49,9 +49,18 @@ def test_larger_classes(rows):
 @given(strategies.classes(5), st.permutations(range(5)), strategies.concepts(5))
 def test_invariance(rows, order, flips):
     image = [tuple(row[x] ^ flips[x] for x in order) for row in reversed(rows)]
+    permuted = [tuple(row[x] for x in order) for row in reversed(rows)]
     for name in QUICK if len(rows) > 1 else ["vc"]:
-        assert PARAMETERS[name].invariant
-        assert best(name, matrix(rows, 5)).value == best(name, matrix(image, 5)).value
+        same = image if PARAMETERS[name].invariant else permuted
+        assert best(name, matrix(rows, 5)).value == best(name, matrix(same, 5)).value
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_a_flip_changes_just_those_that_are_said_to_depend_on_it(name):
+    value = brute.DEFINITIONS[name]
+    flipped = ((rows, [(1 - row[0], *row[1:]) for row in rows], m) for rows, m in UP_TO_FOUR[:60] if m)
+    changes = any(value(rows, points) != value(image, points) for rows, image, points in flipped)
+    assert PARAMETERS[name].invariant_under == ("permutations" if changes else "full")
 
 
 @given(strategies.classes(5, min_size=2), st.randoms(use_true_random=False))

@@ -1,5 +1,6 @@
 """Comparing the results and the witness of a parameter with brute force."""
 
+from fractions import Fraction
 from itertools import combinations, pairwise
 
 import pytest
@@ -101,6 +102,57 @@ def check_witness(name, witness, rows, value):
         case "sq_dim":
             assert len(witness["uncorrelated"]) == value
             assert brute.uncorrelated(list(map(concept, witness["uncorrelated"])))
+        case _:
+            check_structure(name, witness, rows, value)
+
+
+def mistakes(nodes, number=0):
+    node = nodes[number]
+    return 0 if "concept" in node else max(mistakes(nodes, node[str(b)]) + (b != node["predict"]) for b in (0, 1))
+
+
+def check_structure(name, witness, rows, value):
+    match name:
+        case "dual_vc" if value > 0:
+            chosen = list(map(concept, witness["shattered"]))
+            assert set(chosen) <= set(rows)
+            assert list(map(concept, witness["patterns"])) == list(functions(value))
+            assert all(tuple(c[int(x) - 1] for c in chosen) == concept(p) for p, x in witness["patterns"].items())
+        case "threshold_dim":
+            steps = [(concept(step["concept"]), int(step["point"]) - 1) for step in witness["staircase"]]
+            assert len(steps) == value
+            assert all(
+                c in rows and c[x] == (j <= i) for i, (c, _) in enumerate(steps) for j, (_, x) in enumerate(steps)
+            )
+        case "eluder" if value:
+            centre, points = concept(witness["centre"]), [int(step["point"]) - 1 for step in witness["sequence"]]
+            assert (centre in rows, len(points)) == (True, value)
+            for i, step in enumerate(witness["sequence"]):
+                differing = [*brute.on(centre, points[:i]), (points[i], 1 - centre[points[i]])]
+                assert concept(step["concept"]) in fitting(rows, differing)
+        case "self_directed" | "randomized_littlestone":
+            found = paths(0, witness["decision_tree"])
+            assert all(fitting(rows, s) == (c,) for c, s in found)
+            half_depth = sum(Fraction(len(s), 2 << len(s)) for _, s in found)
+            assert value == (mistakes(witness["decision_tree"]) if name == "self_directed" else half_depth)
+        case "graph_degree":
+            centre = concept(witness["concept"])
+            flipped = {tuple(b ^ (str(y + 1) == x) for y, b in enumerate(centre)) for x in witness["flips"]}
+            assert ({centre, *flipped} <= set(rows), len(flipped)) == (True, value)
+        case "graph_density":
+            part = set(map(concept, witness["densest"]))
+            assert (part <= set(rows), Fraction(len(brute.graph_edges(part)), len(part))) == (True, value)
+        case "extremal":
+            found = {frozenset(int(x) - 1 for x in chosen) for chosen in witness["shattered_sets"]}
+            assert all(shatters(rows, chosen) for chosen in found)
+            assert len(found) == len(rows) + 1 - value
+        case "maximum" if witness["sauer_bound"] == len(rows):
+            chosen = [int(x) - 1 for x in witness.get("shattered", [])]
+            assert shatters(rows, chosen)
+            assert (len(chosen) == witness["least_vc"]) == value
+        case "intersection_closed" if not value:
+            one, other = map(concept, witness["pair"])
+            assert {one, other, tuple(map(min, one, other))} & set(rows) == {one, other}
 
 
 def check(name, rows, points):

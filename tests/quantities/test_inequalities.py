@@ -48,16 +48,30 @@ def test_those_with_kernels_hold_on_every_class_to_five_points():
         assert [str(each) for each in WITH_KERNELS if parse(str(each)).decide(known) != Outcome.HOLDS] == []
 
 
-def test_the_rest_hold_on_every_class_to_four_points():
-    answer = refute(all_of(WITH_SEARCHES), 4, inequalities=False, jobs=1)
+def names_in(inequality):
+    return {inequality.left.name, inequality.right.name}
+
+
+@pytest.mark.parametrize("compression", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_the_rest_hold_on_every_class_to_four_points(compression):
+    invariant = [each for each in WITH_SEARCHES if all(PARAMETERS[name].invariant for name in names_in(each))]
+    chosen = [each for each in invariant if ("compression" in str(each)) == compression]
+    answer = refute(all_of(chosen), 4, inequalities=False, jobs=1)
     assert (answer.verdict, answer.examined, answer.skipped) == ("holds", (2, 5, 21, 401), 0)
+
+
+@pytest.mark.parametrize("points", [3, pytest.param(4, marks=pytest.mark.slow)])
+def test_those_that_a_flip_changes_hold_on_every_small_class(points):
+    chosen = [each for each in WITH_SEARCHES if not all(PARAMETERS[name].invariant for name in names_in(each))]
+    answer = refute(all_of(chosen), points, inequalities=False, symmetry="permutations", jobs=1)
+    assert (answer.verdict, answer.skipped) == ("holds", 0)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("inequality", WITH_SEARCHES, ids=str)
 def test_the_rest_hold_on_a_sample_of_five_points(inequality):
     judge, random = TextJudge(all_of([inequality]), inequalities=False), Random(0)
-    for _ in range(10 if "csq" in str(inequality) else 300):
+    for _ in range(10 if re.search("csq|compression", str(inequality)) else 300):
         rows = rows_of(5, random.sample(range(32), random.randint(1, 32)))
         assert judge.by_searches_alone(rows).outcome == Outcome.HOLDS, rows
 

@@ -56,30 +56,41 @@ def greedy_depth(matrix: Matrix) -> int:
 
 
 def degrees(matrix: Matrix) -> NDArray[np.int64]:
-    """For each concept, how many others differ from it at just one point. Its teaching sets hold all those points.
-
-    A tiny class compares every pair. In any other, a row is looked up by the sum of a key for each of its points. Every
-    match is checked, so a collision of sums could only make a degree too low.
-    """
+    """For each concept, how many others differ from it at just one point. Its teaching sets hold all those points."""
     if is_tiny(matrix):
         return np.asarray((_distances(matrix.rows[:, None], matrix.rows) == 1).sum(axis=1))
-    width, found = matrix.width, np.zeros(len(matrix), np.int64)
-    spend(100 + len(matrix) * width // 10)
-    keys = np.frombuffer(hashlib.shake_128().digest(8 * width), np.uint64)
-    sums = np.zeros(len(matrix), np.uint64)
-    for part in bits.chunks(len(matrix), width):
-        sums[part] = bits.unpack(matrix.rows[part], width) @ keys
-    order = sums.argsort()
-    in_order = sums[order]
+    found = np.zeros(len(matrix), np.int64)
+    for ends in edges(matrix):
+        np.add.at(found, np.concatenate(ends), 1)
+    return found
+
+
+def edges(matrix: Matrix) -> Iterator[tuple[bits.Indices, bits.Indices]]:
+    """In batches, the pairs of rows that differ at just one point. The first of each is true there.
+
+    A row is looked up by the sum of a key for each of its points. No two rows share a sum, and every match is checked.
+    """
+    width = matrix.width
+    for salt in count():
+        spend(100 + len(matrix) * width // 10)
+        keys = np.frombuffer(hashlib.shake_128(bytes(salt)).digest(8 * width), np.uint64)
+        sums = np.zeros(len(matrix), np.uint64)
+        for part in bits.chunks(len(matrix), width):
+            sums[part] = bits.unpack(matrix.rows[part], width) @ keys
+        order = sums.argsort()
+        in_order = sums[order]
+        if (in_order[1:] != in_order[:-1]).all():
+            break
     for part in bits.chunks(len(matrix), 8 * width):
         rows, points = bits.unpack(matrix.rows[part], width).nonzero()
         wanted = sums[part][rows] - keys[points]
         places = in_order.searchsorted(wanted) % len(matrix)
         match = in_order[places] == wanted
-        these, those = part.start + rows[match], order[places[match]]
-        joined = _distances(matrix.rows[these], matrix.rows[those]) == 1
-        np.add.at(found, np.concatenate((these[joined], those[joined])), 1)
-    return found
+        rows, points, those = rows[match] + part.start, points[match], order[places[match]]
+        changes = matrix.rows[rows] ^ matrix.rows[those]
+        changes[np.arange(len(rows)), points >> 6] ^= np.uint64(1) << (points & 63).astype(np.uint64)
+        joined = ~changes.any(axis=1)
+        yield rows[joined], those[joined]
 
 
 def _distances(these: bits.Rows, those: bits.Rows) -> NDArray[np.int64]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from verifier.dimensions import cheap
 from verifier.dimensions.hitting import hitting_set
+from verifier.dimensions.trees import Node, Split, evenest_point, grown, named_tree, recursively, splits
 from verifier.model import bits
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.data import Json
@@ -30,15 +31,11 @@ class MembershipQueries(Quantity[None]):
         return self._search.bounds()
 
     def witness(self, result: Result[None]) -> Json:
-        nodes: list[Json] = []
-        placed = 1
-        for _, alive, point in self._search.tree():
-            if point is None:
-                nodes.append({"concept": self.row_text(bits.lowest(alive))})
-            else:
-                nodes.append({"point": self.matrix.domain.name(point), "0": placed, "1": placed + 1})
-                placed += 2
-        return {"decision_tree": nodes}
+        return {"decision_tree": named_tree(self, self.tree())}
+
+    def tree(self) -> Iterator[Node]:
+        """The shallowest tree that the search has found."""
+        return self._search.tree()
 
 
 class DecisionTrees:
@@ -61,46 +58,21 @@ class DecisionTrees:
         upper = self._depth() if cheap.is_tiny(self._matrix) else cheap.greedy_depth(self._matrix)
         yield Result(lower, Bound(upper, Ground.WITNESS))
         while (queries := int(lower.value)) < upper:
-            if self._decide(queries):
+            if recursively(self._try, self.everything, queries):
                 upper = queries
             else:
                 lower = Bound(queries + 1, Ground.EXHAUSTION)
             yield Result(lower, Bound(upper, Ground.WITNESS))
 
-    def tree(self) -> Iterator[tuple[int, int, int | None]]:
-        """The best tree known, level by level: each node's depth, its concepts, and its point unless it is a leaf."""
-        nodes = [(0, self.everything)] if self.everything else []
-        for depth, alive in nodes:
-            if alive.bit_count() == 1:
-                yield depth, alive, None
-                continue
-            point = self._enough[alive][1] if alive in self._enough else self._splits(alive)[0][1]
-            yield depth, alive, point
-            nodes += (depth + 1, alive & ~self.columns[point]), (depth + 1, alive & self.columns[point])
+    def tree(self) -> Iterator[Node]:
+        """The best tree known, level by level."""
+        return grown(self.everything, self.columns, self._first_point)
+
+    def _first_point(self, alive: int) -> int:
+        return self._enough[alive][1] if alive in self._enough else evenest_point(alive, self.columns)
 
     def _depth(self) -> int:
         return max((depth for depth, _, _ in self.tree()), default=0)
-
-    def _splits(self, alive: int) -> list[tuple[int, int, int]]:
-        """For each point that splits the set: the size of the larger side, the point and that side. Evenest first."""
-        spend(20 + 5 * len(self.columns), len(self._matrix))
-        size, splits = alive.bit_count(), []
-        for point, column in self.columns.items():
-            if 0 < (ones := (true := alive & column).bit_count()) < size:
-                splits.append((ones, point, true) if 2 * ones > size else (size - ones, point, alive ^ true))
-        return sorted(splits)
-
-    def _decide(self, queries: int) -> bool:
-        """Whether so many queries are enough. The stack is explicit, since trees can be deeper than Python's."""
-        stack, enough = [self._try(self.everything, queries)], None
-        while stack:
-            try:
-                stack.append(self._try(*(next(stack[-1]) if enough is None else stack[-1].send(enough))))
-                enough = None
-            except StopIteration as stop:
-                enough = stop.value
-                stack.pop()
-        return bool(enough)
 
     def _try(self, alive: int, queries: int) -> Generator[tuple[int, int], bool, bool]:
         """Whether the queries are enough. It yields the same question about smaller sets."""
@@ -109,11 +81,11 @@ class DecisionTrees:
             return True
         if self._too_few.get(alive, -1) >= queries:
             return False
-        splits = self._splits(alive)
-        if len(splits) <= queries:
+        ways = splits(alive, self.columns)
+        if len(ways) <= queries:
             return True
-        if not self._majority_outlasts(alive, splits, queries):
-            for size, point, larger in splits:
+        if not self._majority_outlasts(alive, ways, queries):
+            for size, point, larger in ways:
                 if ceil_log2(size) >= queries:
                     break
                 if (yield larger, queries - 1) and (yield alive ^ larger, queries - 1):
@@ -122,10 +94,10 @@ class DecisionTrees:
         self._too_few[alive] = queries
         return False
 
-    def _majority_outlasts(self, alive: int, splits: list[tuple[int, int, int]], queries: int) -> bool:
+    def _majority_outlasts(self, alive: int, ways: list[Split], queries: int) -> bool:
         """Whether answering as most of the concepts do always leaves two."""
         size = alive.bit_count()
-        if sum(size - larger for larger, _, _ in splits[:queries]) < size - 1:
+        if sum(size - larger for larger, _, _ in ways[:queries]) < size - 1:
             return True
         if 8 * size > 1 << queries:  # the sizes of the sides prune well enough
             return False

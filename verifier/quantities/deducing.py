@@ -115,6 +115,10 @@ def _apply(form: Form, x: Value) -> Value:
             return x
         case Form.PLUS_ONE:
             return x + 1
+        case Form.DOUBLE:
+            return 2 * x
+        case Form.BELOW_NEXT_POWER:
+            return _apply(Form.POWER, x + 1) - 1
         case Form.POWER:
             return x if x == math.inf else 1 << int(x)
         case Form.RECIPROCAL:
@@ -130,6 +134,10 @@ def _solve(form: Form, y: Value, upper: bool) -> Value:
             return _apply(form, y)
         case Form.PLUS_ONE:
             return y - 1
+        case Form.DOUBLE:
+            return y if y == math.inf else Fraction(y) / 2
+        case Form.BELOW_NEXT_POWER:
+            return _solve(Form.POWER, y + 1, upper) - 1
         case Form.POWER:
             return y if y == math.inf else int(y).bit_length() - 1 if upper else ceil_log2(int(y))
         case Form.AT_LEAST_TWO:

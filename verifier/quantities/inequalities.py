@@ -14,7 +14,9 @@ class Form(StrEnum):
 
     ITSELF = "{}"
     PLUS_ONE = "{} + 1"
+    DOUBLE = "2 * {}"
     POWER = "2**{}"
+    BELOW_NEXT_POWER = "2**({} + 1) - 1"
     RECIPROCAL = "1/{}"
     AT_LEAST_TWO = "max(2, {})"
 
@@ -53,6 +55,14 @@ def _plus_one(name: str) -> Term:
 
 
 _SAME_SAMPLES = "The minimal samples that fit no concept are the hollow stars."
+
+_KEEP_MISTAKES = (
+    "Go through the sample in order, and learn only from mistakes. Predict the label that leaves the greater dimension, "
+    "so that each mistake lowers it. Keep the points of the mistakes: the decoder can run the same learner."
+)
+_BY_BITS = (
+    "Number 2^d shattered {} in binary. For each bit, some {} picks out those that have it. These d are shattered."
+)
 
 INEQUALITIES: tuple[Inequality, ...] = (
     # Shattering
@@ -123,6 +133,67 @@ INEQUALITIES: tuple[Inequality, ...] = (
         least_size=2,
     ),
     _at_most("fingerprint", "best_share", "The class is one of its subclasses.", least_size=2),
+    # The transpose, and staircases
+    _at_most(Term("dual_vc", Form.POWER), "points", "Each way to label the concepts takes a point."),
+    _at_most("dual_vc", Term("vc", Form.BELOW_NEXT_POWER), _BY_BITS.format("concepts", "point")),
+    _at_most("vc", Term("dual_vc", Form.BELOW_NEXT_POWER), _BY_BITS.format("points", "concept")),
+    _at_most("vc", "threshold_dim", "The labellings of a shattered set include a staircase."),
+    _at_most("dual_vc", "threshold_dim", "The labellings of shattered concepts include a staircase."),
+    _at_most("threshold_dim", "points", "The points of a staircase are distinct."),
+    _at_most(
+        "threshold_dim",
+        Term("littlestone", Form.BELOW_NEXT_POWER),
+        "Binary search among 2^d concepts of a staircase is a mistake tree of depth d.",
+    ),
+    _at_most("threshold_dim", _plus_one("eluder"), "Each other concept of a staircase leaves the last at a new point."),
+    # Sequences of labels
+    _at_most("star", "eluder", "Each neighbour of a star differs from the centre at just its own point."),
+    _at_most("mq", "eluder", "Ask any point that splits the concepts. Each answer rules out one that fitted so far."),
+    _at_most("eq", _plus_one("eluder"), "Ask concepts that fit all counterexamples. Each is ruled out by the next."),
+    _at_most("eluder", "points", "No point comes twice."),
+    _at_most(_plus_one("eluder"), "size", "Each step rules out another concept, and the centre is left."),
+    # Mistakes
+    _at_most("self_directed", "littlestone", "One label of any point leaves a smaller dimension. Predict the other."),
+    _at_most(
+        "rtd",
+        "self_directed",
+        "A strategy serves every subclass. Contradict each prediction at a point that splits what is left: "
+        "those labels are all mistakes, and leave one concept.",
+    ),
+    _at_most(
+        "randomized_littlestone",
+        "littlestone",
+        "By induction: one side of any point has a smaller dimension than d, and (1 + d + d - 1) / 2 = d.",
+    ),
+    _at_most("littlestone", Term("randomized_littlestone", Form.DOUBLE), "Each level of a mistake tree adds one half."),
+    # The one-inclusion graph
+    _at_most("graph_degree", "teaching", "A teaching set has the point of each edge at its concept."),
+    _at_most(Term("graph_density", Form.DOUBLE), "graph_degree", "Each edge has two ends."),
+    _at_most("graph_density", "nctd", "Unless they clash, one end of each edge has its point in its sample."),
+    _at_most(
+        "graph_density",
+        "vc",
+        "By induction on the points of a subclass. Without one point it has a distinct concepts, of which b arise twice "
+        "and have a dimension below d. So it has at most d·a + (d - 1)·b + b edges, on a + b concepts.",
+    ),
+    # Compression
+    _at_most("compression", "unlabelled_compression", "A decoder may ignore the labels."),
+    _at_most("compression", "proper_compression", "A proper scheme is a scheme."),
+    _at_most("compression", "stable_compression", "A stable scheme is a scheme."),
+    _at_most("unlabelled_compression", "littlestone", _KEEP_MISTAKES),
+    _at_most("stable_compression", "littlestone", _KEEP_MISTAKES),
+    _at_most("proper_compression", "star", "Keep a minimal part that fits the same concepts. It is a star."),
+    _at_most("vc", "unlabelled_compression", "The 2^d labellings of a shattered set need all its 2^d subsets."),
+    _at_most(
+        "nctd",
+        "stable_compression",
+        "Give each concept what is kept of it. Two that clash would both have the key of their common part.",
+    ),
+    _at_most(
+        "vc",
+        Term("stable_compression", Form.DOUBLE),
+        "Of two labellings of a shattered set that differ at one point, one keeps that point. So on average half are kept.",
+    ),
     # Statistical queries
     _at_most("sq_dim", "size", "The uncorrelated concepts are distinct."),
     _at_most("sq_dim", "points", "Their correlation matrix is strictly diagonally dominant, so they are independent."),
@@ -133,5 +204,5 @@ INEQUALITIES: tuple[Inequality, ...] = (
 
 RELATED = frozenset(term.name for inequality in INEQUALITIES for term in (inequality.left, inequality.right))
 """The parameters of which the table says something."""
-FRACTIONAL = frozenset({"fingerprint", "best_share"})
+FRACTIONAL = frozenset({"fingerprint", "best_share", "randomized_littlestone", "graph_density"})
 """The rest of them are whole numbers."""

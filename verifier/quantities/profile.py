@@ -34,7 +34,7 @@ _STEPS_ONCE_SETTLED = 2 * 10**6
 """For a search whose value the inequalities have given: enough for the witness of a small class."""
 _STEPS_FOR_A_HELPER = 10**7
 _NOT_REACHED = "not reached"
-_SHORT_WITNESSES = ("shattered", "centre", "concept", "function", "sample")
+_SHORT_WITNESSES = ("shattered", "centre", "concept", "function", "sample", "flips", "pair")
 _LONGEST_WITNESS = 60
 
 
@@ -110,6 +110,8 @@ class Profile(ClassQuestion[Answers]):
     def layout(self, details: Details) -> Iterator[Part]:
         rows = [[phrase(name), *_value_and_witness(answer)] for name, answer in details["parameters"].items()]
         yield Table("", ["parameter", "value", "witness"], rows)
+        for name, answer in details["parameters"].items():
+            yield from PARAMETERS[name].ask(self.concepts).exhibit(name, answer.details)
         yield from parts_of(without(details, "parameters"))
 
 
@@ -235,7 +237,7 @@ def _value_and_witness(answer: Answer) -> tuple[Phrase, Phrase]:
 
 def _short_witness(details: Details) -> str:
     """The witness itself if it is short, and otherwise its keys."""
-    witness = without(details, "stopped", "names")
+    witness = without(details, "stopped", "names", "on_points")
     if isinstance(excuse := witness.get("witness"), str):
         return excuse
     short = parts_of({key: witness.get(key) for key in _SHORT_WITNESSES})

@@ -13,6 +13,7 @@ from verifier.model.bounds import ZERO, Bound, Found, Ground, Result
 from verifier.model.data import Json
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run
+from verifier.present.parts import Details, Part
 from verifier.quantities.assisting import assisted, parameter_asked
 from verifier.questions.question import ClassQuestion
 
@@ -56,6 +57,10 @@ class Quantity(ClassQuestion[Found]):
     def witness(self, result: Result[Found]) -> Json:
         """What `profile` shows of a result, with points by name. Unlike `details`, it may take work."""
         return self.details(result)
+
+    def exhibit(self, name: str, witness: Details) -> Iterator[Part]:
+        """What a profile sets out under its table, of a witness that is worth reading. As a rule, nothing."""
+        return iter(())
 
     def row_text(self, row: int) -> str:
         """A concept as a witness writes it: its labels, the first point first."""

@@ -32,6 +32,8 @@ class Parameter:
     """Whether its question keeps what a search has learnt, so that stopping and starting again loses little."""
     needs_cube: bool = False
     """Whether it is undefined unless the points are those of a cube."""
+    is_condition: bool = False
+    """Whether it is a property, with the value 1 where that holds and 0 where it does not."""
 
     @property
     def invariant(self) -> bool:
@@ -44,6 +46,8 @@ class Parameter:
         question: Quantity[Any] = kind(concepts, **self.arguments)
         return question
 
+
+_COMPRESSION = "dimensions.compression.question:Compression"
 
 # Cheap ones come first, since claims and profiles work them out in this order.
 PARAMETERS: dict[str, Parameter] = {
@@ -60,11 +64,27 @@ PARAMETERS: dict[str, Parameter] = {
     "hollow_star": Parameter("dimensions.hollow_star:HollowStarNumber", "full"),
     "consistency": Parameter("dimensions.specifying:ConsistencyDimension", "full"),
     "strong_consistency": Parameter("dimensions.hollow_star:HollowStarNumber", "full"),
+    "maximum": Parameter("dimensions.conditions:IsMaximum", "full", is_condition=True),
+    "extremal": Parameter("dimensions.conditions:IsExtremal", "full", is_condition=True),
+    "intersection_closed": Parameter("dimensions.conditions:IsIntersectionClosed", "permutations", is_condition=True),
+    "graph_degree": Parameter("dimensions.graph:GraphDegree", "full"),
+    "graph_density": Parameter("dimensions.graph:GraphDensity", "full"),
+    "dual_vc": Parameter("dimensions.dual_vc:DualVcDimension", "permutations"),
+    "self_directed": Parameter("dimensions.self_directed:SelfDirectedMistakes", "full", by_default=False),
+    "eluder": Parameter("dimensions.eluder:EluderDimension", "full", by_default=False),
+    "threshold_dim": Parameter("dimensions.threshold:ThresholdDimension", "permutations", by_default=False),
+    "randomized_littlestone": Parameter(
+        "dimensions.randomized_littlestone:RandomizedLittlestoneDimension", "full", by_default=False
+    ),
     "eq": Parameter("equivalence.game.queries:Queries", "full", resumable=True),
     "mq": Parameter("dimensions.identification:MembershipQueries", "full"),
     "eq_mq": Parameter("equivalence.game.queries:Queries", "full", {"membership": True}, resumable=True),
     "fingerprint": Parameter("equivalence.worst_subclass:WorstSubclass", "full"),
     "sq_dim": Parameter("dimensions.sq:SqDimension", "full"),
+    "compression": Parameter(_COMPRESSION, "full", by_default=False),
+    "unlabelled_compression": Parameter(_COMPRESSION, "full", {"form": "unlabelled"}, by_default=False),
+    "proper_compression": Parameter(_COMPRESSION, "full", {"form": "proper"}, by_default=False),
+    "stable_compression": Parameter(_COMPRESSION, "full", {"form": "stable"}, by_default=False),
     "csq_dim": Parameter("margins.csq.question:CsqDimension", "full"),
     "boolean_csq_dim": Parameter("margins.csq.question:CsqDimension", "full", {"boolean": True}),
     "margin": Parameter("margins.class_margin:ClassMargin", "none", by_default=False, needs_cube=True),
