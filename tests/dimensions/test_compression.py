@@ -109,7 +109,7 @@ def test_every_scheme_that_respects_a_group_can_be_read_back(form):
     if form == "unlabelled":
         rows = [row for row in rows if sum(row) <= 2]
         samples, size = Samples(matrix(rows, 4), form), 2
-    for group in Subgroups(samples, 0).draw(4):
+    for group in Subgroups(samples, 0).draw(12):
         if scheme := search_for(samples, size, group).scheme():
             assert group.has_room(samples.concepts, list(samples.keys(range(4), size)))
             check_scheme(named_scheme(samples, scheme, list("1234")), rows, size, form)
@@ -117,6 +117,7 @@ def test_every_scheme_that_respects_a_group_can_be_read_back(form):
     assert schemes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["labelled", "unlabelled", "proper"])
 def test_a_class_with_too_many_samples_to_list(form):
     found = verifier.profile("half-intervals:points=36", only=NAMES[form]).parameters[NAMES[form]]

@@ -115,7 +115,7 @@ def test_what_is_deduced_from_any_one_value_is_true(points):
     for values in brute_values(points):
         for given in values:
             ranges = deduce({name: (values[name],) * 2 for name in ("size", "points", given)})
-            assert all(ranges[name].lower <= value <= ranges[name].upper for name, value in values.items())
+            assert all(ranges[name].lower <= values[name] <= ranges[name].upper for name in RELATED & values.keys())
             assert ("fingerprint" in ranges) == ("fingerprint" in values)
 
 

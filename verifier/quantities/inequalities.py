@@ -57,7 +57,7 @@ def _plus_one(name: str) -> Term:
 _SAME_SAMPLES = "The minimal samples that fit no concept are the hollow stars."
 
 _KEEP_MISTAKES = (
-    "Go through the sample in order, and learn only from mistakes. Predict the label that leaves the greater dimension, "
+    "Go through the sample in order, and learn only from mistakes. Predict the label with the greater dimension, "
     "so that each mistake lowers it. Keep the points of the mistakes: the decoder can run the same learner."
 )
 _BY_BITS = (
@@ -173,7 +173,7 @@ INEQUALITIES: tuple[Inequality, ...] = (
     _at_most(
         "graph_density",
         "vc",
-        "By induction on the points of a subclass. Without one point it has a distinct concepts, of which b arise twice "
+        "By induction on the points of a subclass. Without one point it has a concepts, of which b arise twice "
         "and have a dimension below d. So it has at most d·a + (d - 1)·b + b edges, on a + b concepts.",
     ),
     # Compression
@@ -192,7 +192,7 @@ INEQUALITIES: tuple[Inequality, ...] = (
     _at_most(
         "vc",
         Term("stable_compression", Form.DOUBLE),
-        "Of two labellings of a shattered set that differ at one point, one keeps that point. So on average half are kept.",
+        "Of two labellings of a shattered set that differ at one point, one keeps it. So on average half are kept.",
     ),
     # Statistical queries
     _at_most("sq_dim", "size", "The uncorrelated concepts are distinct."),
