@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 
 UNIT = Fraction(1, 8)
@@ -106,3 +106,39 @@ def random_landscape(generator, points=2, states=4, most_neighbours=3):
             "neighbours": {r: str(Fraction(w, sum(weights))) for r, w in zip(around, weights, strict=True)},
         }
     return {"start": names[0], "representations": table}
+
+
+def grid(points, total):
+    """Every way to share so many units among the points."""
+    return [weights for weights in product(range(total + 1), repeat=points) if sum(weights) == total]
+
+
+def faces(landscape, target, goal):
+    """A distribution on three points in every face, of any dimension, that the comparisons cut the simplex into.
+
+    These are the corners where two lines meet, the middles of the edges between them, and a hair to either side.
+    """
+    table = landscape["representations"]
+    signed = {r: [Fraction(v) * label for v, label in zip(table[r]["values"], target, strict=True)] for r in table}
+    lines = {(1, 0, 0), (0, 1, 0), (0, 0, 1)} | {tuple(v - goal for v in values) for values in signed.values()}
+    for r, entry in table.items():
+        for other, sign in product(entry["neighbours"], (1, -1)):
+            gains = (b - a for a, b in zip(signed[r], signed[other], strict=True))
+            lines.add(tuple(gain + sign * Fraction(entry["tolerance"]) for gain in gains))
+    lines = [line for line in lines if min(line) <= 0 <= max(line) and any(line)]
+
+    def side(line, point):
+        return sum(a * x for a, x in zip(line, point, strict=True))
+
+    found = []
+    for a in lines:
+        crossings = ([a[k - 2] * b[k - 1] - a[k - 1] * b[k - 2] for k in range(3)] for b in lines)
+        corners = {tuple(Fraction(x) / sum(point) for x in point) for point in crossings if sum(point)}
+        corners = sorted(corner for corner in corners if min(corner) >= 0)
+        found += corners
+        for ends in pairwise(corners):
+            middle = [(x + y) / 2 for x, y in zip(*ends, strict=True)]
+            across = [(x - Fraction(sum(a), 3)) / 10**12 for x in a]
+            found += [tuple(x + k * step for x, step in zip(middle, across, strict=True)) for k in (-1, 0, 1)]
+    by_face = {tuple((side(line, p) > 0) - (side(line, p) < 0) for line in lines): p for p in found if min(p) >= 0}
+    return list(by_face.values())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from verifier.api.arguments import checked
 from verifier.evolution import setup
 from verifier.evolution.question import ChanceOfSuccess
-from verifier.formats.distributions import DistributionLike, read_distribution
+from verifier.formats.distributions import DistributionLike, read_one_or_all
 from verifier.formats.inputs import ClassLike, read_class, read_companion_if_any
 from verifier.formats.writing import PathLike
 from verifier.model.errors import BadInput
@@ -43,6 +43,7 @@ def evolve(
 
     The algorithm is `landscape`, or else N(A) for `learner` or the family's own. `start="any"` takes the worst start
     too. `fitness` is "exact", "adversarial" (within `error`) or "sampled" (on `samples` points).
+    `distribution="all"` takes the worst distribution too.
 
     >>> import verifier
     >>> verifier.evolve("conjunction:n=2", "1/4", fitness="adversarial").evolves
@@ -55,7 +56,7 @@ def evolve(
         family,
         epsilon=accuracy,
         fitness=setup.fitness_name(fitness, sampled=simulate or samples is not None, adversarial=error is not None),
-        distribution=read_distribution(distribution, family.domain),
+        distribution=read_one_or_all(distribution, family.domain),
         distribution_name=setup.source_name(distribution),
         targets=read_companion_if_any(target, family.domain, "target"),
         landscape=None if landscape is None else setup.given_landscape(landscape, family, accuracy),

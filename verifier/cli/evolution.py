@@ -16,7 +16,9 @@ from verifier.model.errors import BadInput
 @click.option("--epsilon", required=True, metavar="E", help="Success is a performance above 1 - E.")
 @click.option("--landscape", metavar="FILE", help="An algorithm as a TOML file, or `valiant` for Valiant's own.")
 @click.option("--learner", metavar="L", help="The learner to compile. Default: the family's own.")
-@click.option("--distribution", default="uniform", metavar="D", help="uniform (the default), product:P or a file.")
+@click.option(
+    "--distribution", default="uniform", metavar="D", help="uniform (the default), product:P, a file, or `all`."
+)
 @click.option("--generations", type=int, metavar="G", help="Default: what the construction calls for.")
 @click.option(
     "--fitness",

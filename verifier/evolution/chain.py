@@ -25,6 +25,12 @@ def check_room(landscape: Landscape, states: int, job: str, instead: str) -> Non
     check_memory(_BYTES_PER_LABEL * states * landscape.labels_held, job, instead)
 
 
+def has_room(landscape: Landscape, steps: int) -> bool:
+    """Whether the limits allow a chain with so many steps one more."""
+    # The worst chain so far is kept too.
+    return steps < CHAIN_STATES.value and fits_in_memory(2 * _BYTES_PER_LABEL * landscape.labels_held * steps)
+
+
 @dataclass(frozen=True)
 class Experiment:
     """A landscape, a kind of fitness and what counts as success: all that a run needs but its target.
@@ -49,8 +55,14 @@ class Transition(NamedTuple):
     neighbours: tuple[int, ...]
     pools: tuple[Pool, ...]
 
-    def moves(self) -> Iterator[tuple[int, float]]:
+    def following(self) -> dict[int, float]:
         """The states that can follow, each with a rough upper bound on its probability."""
+        following: dict[int, float] = {}
+        for later, chance in self._moves():
+            following[later] = max(chance, following.get(later, 0.0))
+        return following
+
+    def _moves(self) -> Iterator[tuple[int, float]]:
         for pool in self.pools:
             certain = sum(weight for _, weight in pool.certain)
             for position, weight in pool.certain:
@@ -120,15 +132,13 @@ class Chain(StateIndex):
 
     def _explore(self) -> None:
         improved = dict.fromkeys(self.origins)
-        most = CHAIN_STATES.value
-        bytes_per_step = 2 * _BYTES_PER_LABEL * self.landscape.labels_held  # the worst chain so far is kept too
         for _ in range(self.experiment.generations):
             frontier, improved = improved, {}
             for state in ticking(frontier):
                 if state not in self.steps:
                     if self.reach[state] < self.negligible:
                         continue
-                    if len(self.steps) >= most or not fits_in_memory(bytes_per_step * len(self.steps)):
+                    if not has_room(self.landscape, len(self.steps)):
                         self.full = True
                         return
                     self._add_step(state)
@@ -147,9 +157,7 @@ class Chain(StateIndex):
         self.steps[state] = step = Transition(
             neighbours, self.experiment.fitness.pools(neighbourhood, performances, self.exact)
         )
-        following = self.following.setdefault(state, {})
-        for later, chance in step.moves():
-            following[later] = max(chance, following.get(later, 0.0))
+        self.following[state] = step.following()
 
 
 def distances(sources: Iterable[int], moves: Mapping[int, Iterable[int]]) -> dict[int, int]:

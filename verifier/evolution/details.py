@@ -12,6 +12,7 @@ from verifier.evolution.traps import Trap
 from verifier.evolution.worst_case import Conditions, SolvedChain, WorstCase
 from verifier.model.bounds import Result
 from verifier.model.data import Json
+from verifier.model.domain import Domain
 
 DECIMALS = 12
 """A fraction with a denominator above 10 to this power is shown rounded."""
@@ -19,6 +20,8 @@ DECIMALS = 12
 _OBSTACLES = {
     "states": f"the chain has more states than {CHAIN_STATES.variable} or --memory-limit allows",
     "digits": f"the fractions have more digits than {DIGITS.variable} allows",
+    "baseline": "the lower bound lets the adversary use another baseline for each neighbour",
+    "samples": "with sampled fitness the chance varies continuously with the distribution",
 }
 
 
@@ -29,13 +32,14 @@ def evolves(result: Result[WorstCase], epsilon: Fraction) -> bool | None:
     return False if result.upper.value < 1 - epsilon else None
 
 
-def evolution_details(result: Result[WorstCase], runs: int) -> Json:
+def evolution_details(result: Result[WorstCase], runs: int, domain: Domain) -> Json:
     """The details that docs/evolution.md lists. `runs` is the size of the simulation, if the result is from one."""
     if (case := result.found) is None:
         return {"evolves": True} if result.value else {}
     conditions = case.conditions
     details = {
         "target": case.target,
+        **({"distribution": case.distribution.named(domain)} if case.distribution else {}),
         "start": case.start,
         **_settings(conditions),
         "best_constant": case.best_constant,

@@ -110,6 +110,15 @@ class Landscape(ABC):
         except BadInput as error:
             raise self.broken(state, error) from None
 
+    def on_points(self, state: Any, points: int) -> ScaledFunction:
+        """The state's function, which is refused unless it has a value for each of so many points."""
+        function = self.scaled(state)
+        if (found := len(function.numerators)) != points:
+            raise self.broken(
+                state, f"it has {counted(found, 'values')}, and the class has {counted(points, 'points')}"
+            )
+        return function
+
     def neighbourhood(self, state: Any) -> Neighbourhood:
         """The state's neighbours, their probabilities and its tolerance. Refuses any that break a rule of the model."""
         neighbours, tolerance = self.neighbours(state), self.tolerance(state)
@@ -151,10 +160,7 @@ class Target:
 
     def performance(self, landscape: Landscape, state: Hashable) -> Fraction:
         """E[r·f], for the function r of the landscape's state (Feldman 2008, Section 2.3)."""
-        numerators, denominator = landscape.scaled(state)
-        if len(numerators) != len(self._signed):
-            found, points = counted(len(numerators), "values"), counted(len(self._signed), "points")
-            raise landscape.broken(state, f"it has {found}, and the class has {points}")
+        numerators, denominator = landscape.on_points(state, len(self._signed))
         return Fraction(sum(map(mul, numerators, self._signed)), denominator * self.distribution.total)
 
     @property

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -34,6 +35,9 @@ from verifier.present.parts import Details, Part, parts_of
 from verifier.questions.question import ClassQuestion
 from verifier.statistical.functions import signs
 
+if TYPE_CHECKING:
+    from verifier.evolution.distributions.search import DistributionSearch
+
 _BYTES_PER_TARGET_LABEL = 20
 _DEFAULT_RUNS = 2000
 
@@ -46,7 +50,8 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
     """
 
     epsilon: Fraction
-    distribution: Distribution
+    distribution: Distribution | None
+    """None stands for all of them."""
     distribution_name: str | None
     targets: ConceptClass | None = None
     landscape: Landscape | None = None
@@ -68,6 +73,8 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
             raise BadInput("give a landscape or a learner, not both")
         if self.runs is not None and not self.simulate:
             raise BadInput("runs go with a simulation")
+        if self.distribution is None and self.simulate:
+            raise BadInput("a simulation draws from one distribution; for bounds over all, give --samples alone")
         _ = self._runs
 
     @property
@@ -91,8 +98,10 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
 
     @cached_property
     def _targets(self) -> list[Target]:
+        """Under the distribution, or else under the uniform one, from which the search over all of them sets out."""
         points = self.concepts.domain.width
-        return [Target(signs(table, points), self.distribution) for table in ticking(self._listing.matrix.tables())]
+        distribution = self.distribution or Distribution.uniform(points)
+        return [Target(signs(table, points), distribution) for table in ticking(self._listing.matrix.tables())]
 
     @cached_property
     def _experiment(self) -> Experiment:
@@ -114,7 +123,15 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
 
     @cached_property
     def _conditions(self) -> Conditions:
-        return Conditions.of(self._experiment, self._targets)
+        if self.distribution is None:  # some distribution balances any target that is not constant
+            return Conditions.of(self._experiment, [Fraction(len(set(f.labels)) == 1) for f in self._targets])
+        return Conditions.of(self._experiment, [target.best_constant for target in self._targets])
+
+    @cached_property
+    def _search(self) -> DistributionSearch:
+        from verifier.evolution.distributions.search import DistributionSearch
+
+        return DistributionSearch(self._experiment, self._listing.matrix, self._targets)
 
     @cached_property
     def _latest_chain(self) -> dict[ChainKey, Chain]:
@@ -128,7 +145,7 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
         elif self.simulate and isinstance(experiment.fitness, SampledFitness):
             yield self._simulated(experiment.fitness.size, run.seed)
         else:
-            for worst in worst_target(experiment, targets):
+            for worst in worst_target(experiment, targets) if self.distribution else self._search.narrow():
                 yield self._solved(worst)
             yield self._solved(worst, traps(worst.chain, worst.outcome.start))
 
@@ -136,7 +153,7 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
         chain = worst.chain
         key = ChainKey(worst.position, chain.negligible, chain.exact)
         solved = SolvedChain(key, len(chain.depths), worst.outcome.by_generation, worst.obstacle, found_traps)
-        case = self._case(worst.position, chain.name(worst.outcome.start), solved)
+        case = self._case(worst.position, chain.target, chain.name(worst.outcome.start), solved)
         self._latest_chain.clear()
         self._latest_chain[key] = chain
         lower, upper = (Bound(chance, Ground.EXHAUSTION) for chance in worst.chance)
@@ -154,13 +171,18 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
             for start in index.starts(experiment):
                 estimates += 1
                 if (successes := mutator.successes(experiment, start, runs)) < least:
-                    least, case = successes, self._case(position, index.name(start))
+                    least, case = successes, self._case(position, target, index.name(start))
         estimate = Estimate(Fraction(least, runs), half_width(runs, estimates), CONFIDENCE)
         return Result(ZERO, ONE, case, estimate=estimate)
 
-    def _case(self, position: int, start: str, chain: SolvedChain | None = None) -> WorstCase:
-        target = self._listing.representation(position)
-        return WorstCase(self._conditions, target, start, self._targets[position].best_constant, chain)
+    def _case(self, position: int, target: Target, start: str, chain: SolvedChain | None = None) -> WorstCase:
+        representation = self._listing.representation(position)
+        distribution = None if self.distribution else target.distribution
+        return WorstCase(self._conditions, representation, start, target.best_constant, chain, distribution)
+
+    def _worst_target(self, case: WorstCase, position: int) -> Target:
+        target = self._targets[position]
+        return Target(target.labels, case.distribution) if case.distribution else target
 
     def draw_chain(self, result: Result[WorstCase]) -> str | None:
         """The chain of the worst target as DOT, if there is one."""
@@ -168,7 +190,8 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
             return None
         key = result.found.chain.key
         if (chain := self._latest_chain.get(key)) is None:
-            chain = Chain(self._experiment, self._targets[key.position], key.negligible, exact=key.exact)
+            target = self._worst_target(result.found, key.position)
+            chain = Chain(self._experiment, target, key.negligible, exact=key.exact)
         return landscape_to_dot(chain, str(result.found.target))
 
     def headline(self, result: Result[WorstCase]) -> str:
@@ -178,7 +201,7 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
         return evolution_headline(result, self.fitness, ever=self.ever, anywhere=self.start == "any", uniform=uniform)
 
     def details(self, result: Result[WorstCase]) -> Json:
-        return evolution_details(result, self._runs)
+        return evolution_details(result, self._runs, self.concepts.domain)
 
     def layout(self, details: Details) -> Iterator[Part]:
         return evolution_parts(details) if "target" in details else parts_of(details)

@@ -16,9 +16,19 @@ from itertools import accumulate
 
 from flint import arb, fmpq, fmpz
 
-from verifier.evolution.arithmetic import NEVER, SURELY, Number, TooLong, balls, chance_below, most_bits, to_flint
+from verifier.evolution.arithmetic import (
+    NEVER,
+    SURELY,
+    Number,
+    TooLong,
+    balls,
+    chance_below,
+    most_bits,
+    rounded_down,
+    to_flint,
+)
 from verifier.evolution.landscape import Neighbourhood, ScaledFunction
-from verifier.evolution.selection import NEUTRAL, Fitness, Pool, Standing, pools_of
+from verifier.evolution.selection import NEUTRAL, Fitness, Pool, Standing, Weighted, pools_of
 from verifier.model.limits import Limit
 from verifier.model.logarithms import ceil_log2
 from verifier.model.run import tick, ticking
@@ -102,6 +112,14 @@ class _Counts:
                 self.weights.append(self.weights[-1] * ((size - count) * yes) / ((count + 1) * no))
         self._sums = [0, *accumulate(self.weights)]
 
+    def lower_to(self, other: _Counts) -> None:
+        """Keep for each count the lesser of its probability here and in `other`. Both are exact."""
+        theirs = dict(enumerate(other.weights, other.first))
+        mine = enumerate(self.weights, self.first)
+        self.weights = [min(weight * other.scale, theirs.get(count, 0) * self.scale) for count, weight in mine]
+        self.scale *= other.scale
+        self._sums = [0, *accumulate(self.weights)]
+
     def below(self, count: int) -> Number:
         return self._sums[min(max(count - self.first, 0), len(self.weights))]
 
@@ -115,25 +133,52 @@ class _Counts:
 def _summed(
     size: int, agreements: tuple[Fraction, ...], chances: tuple[Fraction, ...], tolerance: Fraction, exact: bool
 ) -> Pool:
-    weights, gap = ScaledFunction.of(chances).numerators, math.ceil(tolerance * size / 2)
     with balls():
-        current, *others = counts = [_Counts(size, agreement, exact) for agreement in ticking(agreements)]
-        # For each neighbour: how likely it is to be in the pool that is drawn from, by that pool's total weight.
-        found: list[dict[int, Number]] = [defaultdict(int) for _ in agreements]
-        for baseline, likelihood in enumerate(current.weights, current.first):
-            standings = [other.standings(baseline, gap) for other in others]
-            beneficial = [(0, 1), *((up, level + down) for up, level, down in standings)]
-            neutral = [(1, 0), *((level, down) for _, level, down in standings)]
-            for odds in (beneficial, neutral):
-                _add_pools(found, weights, odds, likelihood)
-        scale = math.prod(each.scale for each in counts)
-        moves = [
-            sum((odds * fmpq(weight, total) for total, odds in totals.items()), NEVER) / scale
-            for weight, totals in zip(weights, found, strict=True)
-        ]
+        moves = _moves(size, [_Counts(size, agreement, exact) for agreement in ticking(agreements)], chances, tolerance)
         if not exact:
             moves = [chance_below(arb(move)) for move in moves]
-    return Pool(tuple((position, move) for position, move in enumerate(moves) if move), (), sum(moves))
+    return Pool(_positive(moves), (), sum(moves))
+
+
+def pools_between(
+    size: int, spans: Sequence[tuple[Fraction, Fraction]], neighbourhood: Neighbourhood
+) -> tuple[Pool, ...]:
+    """The pools of a step on samples of `size` points, if each performance is known only to lie in its span.
+
+    The probability of a count rises and then falls with the performance, so it is least at one end of the span. What
+    those least probabilities leave over may go to any neighbour.
+    """
+    counts = [_Counts(size, (1 + low) / 2, True) for low, _ in spans]
+    for count, (low, high) in zip(counts, spans, strict=True):
+        if low < high:
+            count.lower_to(_Counts(size, (1 + high) / 2, True))
+    moves = list(map(rounded_down, _moves(size, counts, neighbourhood.chances, neighbourhood.tolerance)))
+    if not (rest := 1 - sum(moves)):
+        return (Pool(_positive(moves)),)
+    return tuple(Pool((*_positive(moves), (position, rest))) for position in range(len(moves)))
+
+
+def _positive(moves: Sequence[Number]) -> Weighted:
+    return tuple((position, move) for position, move in enumerate(moves) if move)
+
+
+def _moves(size: int, counts: Sequence[_Counts], chances: tuple[Fraction, ...], tolerance: Fraction) -> list[Number]:
+    """The probability that each neighbour is the next state."""
+    weights, gap = ScaledFunction.of(chances).numerators, math.ceil(tolerance * size / 2)
+    current, *others = counts
+    # For each neighbour: how likely it is to be in the pool that is drawn from, by that pool's total weight.
+    found: list[dict[int, Number]] = [defaultdict(int) for _ in counts]
+    for baseline, likelihood in enumerate(current.weights, current.first):
+        standings = [other.standings(baseline, gap) for other in others]
+        beneficial = [(0, 1), *((up, level + down) for up, level, down in standings)]
+        neutral = [(1, 0), *((level, down) for _, level, down in standings)]
+        for odds in (beneficial, neutral):
+            _add_pools(found, weights, odds, likelihood)
+    scale = math.prod(each.scale for each in counts)
+    return [
+        sum((odds * fmpq(weight, total) for total, odds in totals.items()), NEVER) / scale
+        for weight, totals in zip(weights, found, strict=True)
+    ]
 
 
 def _add_pools(

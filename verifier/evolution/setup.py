@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from verifier.evolution.distributions.learners import Oblivious, named_for_all
 from verifier.evolution.landscape import Landscape
 from verifier.evolution.pipeline import compile_learner
 from verifier.evolution.recipe import Recipe
@@ -67,24 +68,30 @@ def given_landscape(source: LandscapeLike, concepts: ConceptClass, epsilon: Frac
 def compiled_landscape(
     source: LearnerLike | None,
     concepts: ConceptClass,
-    distribution: Distribution,
+    distribution: Distribution | None,
     epsilon: Fraction,
     *,
     restarts: bool,
 ) -> Landscape:
     """N(A) for a learner, its name, a function from ε to one, or by default the family's learner.
 
-    With `restarts` it evolves from every state. Off the cube, n is the number of bits that name a point.
+    With `restarts` it evolves from every state. Off the cube, n is the number of bits that name a point. With no
+    `distribution` it is one algorithm for all of them, and a learner that needs to know the distribution is refused.
     """
     points = concepts.domain.width
     recipe = Recipe(max(1, ceil_log2(points)), epsilon, restarts)
     if source is None or isinstance(source, str):
-        learner = learner_for(concepts, distribution, recipe.accuracy, source)
+        if distribution is None:
+            learner = named_for_all(concepts, recipe.accuracy, source)
+        else:
+            learner = learner_for(concepts, distribution, recipe.accuracy, source)
     else:
         learner = source(recipe.accuracy) if callable(source) and not isinstance(source, Learner) else source
     if not isinstance(learner, Learner):
         raise BadInput(f"a learner is a name, a Learner, or a function from ε to one, not {learner!r:.40}")
     _check_start(learner)
+    if distribution is None:
+        learner, distribution = Oblivious(learner), Distribution.uniform(points)  # which is then never consulted
     return compile_learner(learner, distribution, points, recipe)
 
 

@@ -6,15 +6,15 @@ lower bound on failure.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from flint import fmpq_mat
 
 from verifier.evolution.arithmetic import NEVER, SURELY, Number, TooLong, from_flint, most_bits, rounded_down
-from verifier.evolution.chain import Chain, Experiment, StateIndex, reversed_moves
+from verifier.evolution.chain import Chain, Experiment, StateIndex, Transition, reversed_moves
 from verifier.evolution.landscape import Target
 from verifier.model.iterators import last
 from verifier.model.run import tick, ticking
@@ -126,9 +126,37 @@ def chance_of_ending_in(chain: Chain, wanted: Collection[int], generations: int,
 def _by_induction(
     chain: Chain, values: dict[int, Number], marks: list[int], highest: bool
 ) -> Iterator[tuple[int, list[Number]]]:
-    """A value is computed again only if one that it rests on has changed, and it can still matter."""
-    earlier = reversed_moves(chain.following)
-    pick, keep = max if highest else min, _exactly() if chain.exact else rounded_down
+    steps = induction(chain, values, marks[-1], _exactly() if chain.exact else rounded_down, highest=highest)
+    done = 0
+    for mark in marks:
+        for _ in zip(range(mark - done), steps, strict=False):
+            done += 1
+            if chain.exact and done > _EXACT_GENERATIONS:
+                raise TooLong
+        yield mark, [values[start] for start in chain.origins]
+
+
+class Explored(Protocol):
+    """The part of a chain that induction needs."""
+
+    @property
+    def steps(self) -> Mapping[int, Transition]: ...
+
+    @property
+    def following(self) -> Mapping[int, Iterable[int]]: ...
+
+    @property
+    def depths(self) -> Mapping[int, int]: ...
+
+
+def induction(
+    chain: Explored, values: dict[int, Number], generations: int, keep: Callable[[Number], Number], *, highest: bool
+) -> Iterator[None]:
+    """Take the `values` back by one generation before each yield, in place. It ends early once nothing can change.
+
+    A value is computed again only if one that it rests on has changed, and it can still matter. `keep` may round it.
+    """
+    earlier, pick = reversed_moves(chain.following), max if highest else min
 
     def value_of(state: int) -> Number:
         if (step := chain.steps.get(state)) is None:
@@ -136,17 +164,14 @@ def _by_induction(
         around = [values.get(neighbour) for neighbour in step.neighbours]
         return keep(pick(pool.mean(around, highest) for pool in step.pools))
 
-    stale, done = set(values), 0
-    for mark in marks:
-        while stale and done < mark:
-            done += 1
-            if chain.exact and done > _EXACT_GENERATIONS:
-                raise TooLong
-            near = (state for state in ticking(stale) if chain.depths[state] <= marks[-1] - done)
-            changed = {state: value for state in near if (value := value_of(state)) != values[state]}
-            values.update(changed)
-            stale = {state for later in changed for state in earlier[later]}
-        yield mark, [values[start] for start in chain.origins]
+    stale, depths = set(values), chain.depths
+    while stale and generations:
+        generations -= 1
+        near = (state for state in ticking(stale) if depths[state] <= generations)
+        changed = {state: value for state in near if (value := value_of(state)) != values[state]}
+        values.update(changed)
+        stale = {state for later in changed for state in earlier[later]}
+        yield
 
 
 def _exactly() -> Callable[[Number], Number]:

@@ -40,10 +40,10 @@ def evolution_headline(result: Result[WorstCase], fitness: str, *, ever: bool, a
     # What "worst" ranges over is less than the definition of evolvability asks for.
     scope = counted(conditions.targets, "targets") + (" and every start" if anywhere else "")
     vacuous = " A constant function already succeeds on every target." if conditions.vacuous else ""
+    under = "every" if result.found.distribution else "the uniform" if uniform else "the given"
     return (
         f"The worst chance of success {when} is {chance} "
-        f"It covers {scope}, under the {'uniform' if uniform else 'given'} distribution, "
-        f"with {fitness} fitness.{vacuous}"
+        f"It covers {scope}, under {under} distribution, with {fitness} fitness.{vacuous}"
     )
 
 

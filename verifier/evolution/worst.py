@@ -24,7 +24,7 @@ class Worst:
     chain: Chain
     outcome: SuccessCurve
     obstacle: str | None = None
-    """What keeps the bounds apart for good: "states" or "digits"."""
+    """What keeps the bounds apart for good: "states", "digits", or over all distributions "baseline" or "samples"."""
 
 
 def worst_target(experiment: Experiment, targets: Sequence[Target]) -> Iterator[Worst]:

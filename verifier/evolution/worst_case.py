@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from verifier.evolution.chain import Experiment
 from verifier.evolution.construction import Compiled
-from verifier.evolution.landscape import Target
 from verifier.evolution.sampling import SampledFitness
 from verifier.evolution.selection import EXACT, AdversarialFitness
 from verifier.evolution.success import Chance
 from verifier.evolution.traps import Trap
 from verifier.families.base import Representation
+from verifier.model.distribution import Distribution
 from verifier.statistical.protocol import Cost
 
 
@@ -43,14 +43,13 @@ class Conditions:
     worst_best_constant: Fraction
 
     @classmethod
-    def of(cls, experiment: Experiment, targets: Sequence[Target]) -> Conditions:
-        """Those of the experiment on these targets, of which there is at least one."""
+    def of(cls, experiment: Experiment, constants: Sequence[Fraction]) -> Conditions:
+        """Those of the experiment. `constants` has the best constant's performance on each target, one or more."""
         fitness, landscape = experiment.fitness, experiment.landscape
         adversary = fitness if isinstance(fitness, AdversarialFitness) and fitness is not EXACT else None
         construction = None
         if isinstance(landscape, Compiled):
             construction = ConstructionSize(landscape.cost, landscape.queries, landscape.drift)
-        constants = [target.best_constant for target in targets]
         return cls(
             epsilon=1 - experiment.goal,
             generations=experiment.generations,
@@ -58,7 +57,7 @@ class Conditions:
             error=adversary.error if adversary else None,
             error_is_strict=adversary is not None and adversary.strict,
             construction=construction,
-            targets=len(targets),
+            targets=len(constants),
             constant_suffices=sum(performance > experiment.goal for performance in constants),
             worst_best_constant=min(constants),
         )
@@ -87,7 +86,7 @@ class SolvedChain:
     states: int
     by_generation: Mapping[int, Chance]
     obstacle: str | None
-    """What keeps the bounds apart for good: "states" or "digits"."""
+    """As in `Worst`."""
     traps: Sequence[Trap] | None = None
     """None until the bounds are final."""
 
@@ -103,3 +102,5 @@ class WorstCase:
     """The performance of the better constant on this target."""
     chain: SolvedChain | None
     """None if the chance is simulated."""
+    distribution: Distribution | None = None
+    """The worst so far, if the question is about all of them."""

@@ -73,6 +73,15 @@ def read_distribution(source: DistributionLike, domain: Domain) -> Distribution:
     return _scaled(dict(enumerate(map(_weight, weights))), "the distribution")
 
 
+def read_one_or_all(source: DistributionLike, domain: Domain) -> Distribution | None:
+    """As `read_distribution`, or None for the word `all`."""
+    if not isinstance(source, str) or source.lower() != "all":
+        return read_distribution(source, domain)
+    if not domain.width:
+        raise BadInput("there is no distribution on a domain with no points")
+    return None
+
+
 def _product(settings: str, domain: Domain) -> Distribution:
     """Each variable is 1 with the one probability given, or with its own."""
     cube = cube_beside(domain)

@@ -19,6 +19,8 @@ def success(answer: Answer) -> Figure:
     generations, lower, upper = ([float(row[key]) for row in rows] for key in ("generation", "lower", "upper"))
     figure, axes = chart(answer, "generation", "chance of success")
     target = f"for the target {label(answer.target, 50)}"
+    if "distribution" in answer.details:
+        target += " and its worst distribution"
     marker = "o" if len(rows) <= _MOST_MARKED else ""
     if np.allclose(lower, upper, rtol=0, atol=1e-3):
         axes.plot(generations, lower, color=BLUE, marker=marker, markersize=4, label=target)

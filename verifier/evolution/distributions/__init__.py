@@ -1,0 +1,1 @@
+"""The worst case over every distribution, by splitting the simplex into regions."""
