@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from verifier.api.showing import latex as latex
     from verifier.api.showing import plot as plot
     from verifier.api.statements import check as check
+    from verifier.api.tables import table as table
     from verifier.api.tradeoffs import tradeoff as tradeoff
     from verifier.api.weights import weight as weight
     from verifier.equivalence.game.playing import Membership as Membership
@@ -65,6 +66,7 @@ _NAMES: Catalogue[Any] = Catalogue(
         "queries": "api.games:queries",
         "recheck": "api.certificates:recheck",
         "refute": "api.refuting:refute",
+        "table": "api.tables:table",
         "tradeoff": "api.tradeoffs:tradeoff",
         "weight": "api.weights:weight",
     },

@@ -1,20 +1,97 @@
-"""New classes from old, and the named ones. Each function lists its classes, and returns one for any command."""
+"""Your own classes, new classes from old, and the named ones. Every command takes what these functions return."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from verifier.api.arguments import checked
 from verifier.families import algebra
 from verifier.families.algebra import PointName
 from verifier.families.explicit import Explicit
+from verifier.formats import definitions
 from verifier.formats.columns import domain_named, matrix_under
 from verifier.formats.inputs import ClassLike, read_class, read_companion
+from verifier.formats.points import CubePoints
+from verifier.formats.series import Series, series_of
 from verifier.formats.zoo import zoo
+from verifier.model.domain import Cube
+from verifier.model.errors import BadInput
 from verifier.model.matrix import Matrix
 from verifier.oracles.automatic import listing_of
 
-__all__ = ["closure", "dual", "product", "restriction", "union", "zoo"]
+__all__ = [
+    "along",
+    "closure",
+    "cube",
+    "define",
+    "dual",
+    "neighbourhoods",
+    "product",
+    "restriction",
+    "sets",
+    "union",
+    "zoo",
+]
+
+
+@checked
+def define(predicate: Callable[[Any, Any], object], parameters: Iterable[Any], points: Iterable[Any]) -> Explicit:
+    """A concept for each parameter, which is true at the points where `predicate(parameter, point)` is.
+
+    Points are any values, named by `str`. `points=cube(n)` puts the class on the cube.
+
+    >>> print(define(lambda divisor, x: x % divisor == 0, parameters=range(1, 5), points=range(1, 13)))
+    4 concepts on 12 points
+    """
+    return definitions.by_predicate(predicate, parameters, points)
+
+
+@checked
+def cube(n: int) -> CubePoints:
+    """The points of the cube on n variables, as tuples of 0s and 1s. A class that is defined on them is on the cube.
+
+    >>> print(define(lambda k, x: sum(x) >= k, parameters=range(4), points=cube(3)).domain)
+    the cube on 3 variables
+    """
+    if n < 0:
+        raise BadInput(f"a cube has 0 or more variables, not {n}")
+    return CubePoints(Cube(n))
+
+
+@checked
+def sets(system: Iterable[Iterable[Any]], points: Iterable[Any] | None = None) -> Explicit:
+    """A concept for each set, on `points` or else on the union of the sets, in sorted order.
+
+    >>> sets([{1, 2}, {2, 10}]).domain.names()
+    ['1', '2', '10']
+    """
+    return definitions.of_sets(system, points)
+
+
+@checked
+def neighbourhoods(edges: object, closed: bool = True) -> Explicit:
+    """A concept for each vertex of a graph: its neighbours, and if `closed` itself. The points are the vertices.
+
+    The graph is a list of pairs, a mapping from vertices to neighbours, or has `edges` and `nodes` as in NetworkX.
+
+    >>> print(neighbourhoods([(1, 2), (2, 3)], closed=False))
+    2 concepts on 3 points, 1 duplicate merged
+    """
+    return definitions.of_neighbourhoods(edges, closed=closed)
+
+
+def along(function: Callable[..., ClassLike], /, **settings: Any) -> Series:
+    """For `verifier.table`: `function(**settings)` at each value of the one setting that is a range or a list.
+
+    >>> import verifier
+    >>> def prefixes(n): return [set(range(k)) for k in range(n + 1)]
+    >>> [row["class"] for row in verifier.table(along(prefixes, n=range(2, 4)), only="vc").rows]
+    ['prefixes:n=2', 'prefixes:n=3']
+    """
+    if not callable(function):
+        raise BadInput(f"along takes a function that returns a class, not {function!r:.40}")
+    return series_of(getattr(function, "__name__", "class"), settings, lambda chosen: read_class(function(**chosen)))
 
 
 @checked

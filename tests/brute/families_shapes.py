@@ -15,6 +15,8 @@ EXAMPLES = [
     *(f"{name}:points={points}" for name in ("singletons", "half-intervals") for points in (0, 1, 2, 5, 70)),
     *(f"boxes:side={side},dimensions={dimensions}" for side in range(4) for dimensions in range(3)),
     "boxes:side=2,dimensions=3",
+    *(f"{name}:points={points},empty=true" for name in ("singletons", "half-intervals") for points in (0, 1, 4)),
+    *(f"boxes:side={side},dimensions={dimensions},empty=true" for side in (0, 1, 3) for dimensions in (0, 2)),
 ]
 
 
@@ -36,17 +38,20 @@ def decision_tree(n, leaves=None, depth=None, rank=None):
     return least_sizes((labels, size) for labels, size, its_rank in every if rank is None or its_rank <= rank)
 
 
-def singletons(points):
-    return least_sizes(([x == k for x in range(points)], 0) for k in range(points))
+def sizeless(concepts, points, empty):
+    return least_sizes((labels, 0) for labels in [*concepts, *([[0] * points] if empty else [])])
 
 
-def half_intervals(points):
-    return least_sizes(([x <= k for x in range(points)], 0) for k in range(points))
+def singletons(points, empty=False):
+    return sizeless(([x == k for x in range(points)] for k in range(points)), points, empty)
 
 
-def boxes(side, dimensions):
+def half_intervals(points, empty=False):
+    return sizeless(([x <= k for x in range(points)] for k in range(points)), points, empty)
+
+
+def boxes(side, dimensions, empty=False):
     grid = list(product(range(side), repeat=dimensions))
-    return least_sizes(
-        ([all(low <= at <= high for at, (low, high) in zip(x, box, strict=True)) for x in grid], 0)
-        for box in product(combinations_with_replacement(range(side), 2), repeat=dimensions)
-    )
+    every = product(combinations_with_replacement(range(side), 2), repeat=dimensions)
+    concepts = ([all(low <= at <= high for at, (low, high) in zip(x, box, strict=True)) for x in grid] for box in every)
+    return sizeless(concepts, len(grid), empty)

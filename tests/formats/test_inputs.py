@@ -61,7 +61,7 @@ def test_an_array_with_named_columns_keeps_them():
         (np.array([[np.nan, 1]]), "found 'nan'"),
         (np.ma.masked_equal([0, 1], 0), "masked"),
         (np.zeros((2, 2, 2)), "dimensions"),
-        ([{0, 1}], "expected a label"),
+        ([{0, 1}, [0, 1]], "some items of the list are sets"),
         ({0, 1}, "no order"),
         ({"0": 1}, "are a sample"),
         ([], "no domain"),

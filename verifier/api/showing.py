@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @checked
 def plot(answer: Answer, file: PathLike | None = None) -> Figure:
-    """Draw an answer of `learn`, `evolve`, `csq_dim(frontier=True)`, `margin` or `list`. This needs matplotlib.
+    """Draw an answer of `learn`, `evolve`, `csq_dim(frontier=True)`, `margin`, `list` or `table`, with matplotlib.
 
     The figure is also saved if `file` is given, which ends in .svg, .png or .pdf.
 

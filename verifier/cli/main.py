@@ -33,7 +33,7 @@ _TOPICS = {
     "Classes and samples": ["list", "count", "consistent"],
     "Equivalence queries (Gavaldà)": ["learn", "fingerprint", "queries"],
     "Statistical queries and evolution (Feldman)": ["margin", "weight", "csq-dim", "tradeoff", "evolve"],
-    "Parameters and conjectures": ["profile", "refute"],
+    "Parameters and conjectures": ["profile", "table", "refute"],
     "Checking": ["check", "recheck"],
 }
 
@@ -65,7 +65,9 @@ A CLASS is a file, or a family, where a bound left out means no bound:
 It can also be written out, or named:
 {_class_strings(LITERALS)}
 
-Parameters, for profile and refute: {PARAMETERS}.
+Your own is mine.py:NAME:n=3, for what NAME(n=3) in that file returns.
+
+Parameters, for profile, table and refute: {PARAMETERS}.
 
 Exit codes: 0 answered, 1 no, 2 bad input, 3 undecided, 70 a fault of ours, 130, 143 or 129 interrupted.
 

@@ -33,6 +33,7 @@ _NOTHING_YET = {"status": "bounds", "value": None, "lower": "0", "upper": "inf",
 _NO_VALUE: dict[str, Any] = {"lower": None, "upper": None}
 _NOTHING_YET_FROM: dict[str, dict[str, Any]] = {
     "profile": _NO_VALUE | {"parameters": {}},
+    "table": _NO_VALUE | {"rows": []},
     "check": _NO_VALUE | {"verdict": "unknown", "checks": []},
     "refute": _NO_VALUE | {"verdict": "unknown", "examined": [], "counterexample": None},
 }
@@ -149,7 +150,10 @@ class Job:
                 from verifier.present.text import as_text
 
                 values = {name: part["summary"] for name, part in data.get("parameters", {}).items()}
-                brief = parts.Report(printable(data["summary"]), list(parts.parts_of(values | {"stopped": stopped})))
+                shown: list[parts.Part] = list(parts.parts_of(values | {"stopped": stopped}))
+                if self.command == "table":
+                    shown.insert(0, parts.table("", [_cells(row) for row in data["rows"]]))
+                brief = parts.Report(printable(data["summary"]), shown)
                 print(as_latex(brief) if self.form == "latex" else as_text(brief))
 
     def _save_plot(self, answer: Answer) -> None:
@@ -162,6 +166,14 @@ class Job:
             verifier.plot(answer, self.plot)
         else:
             print(f"verifier: {printable(self.plot)} is not written: there is nothing to plot", file=sys.stderr)
+
+
+def _cells(row: Any) -> dict[str, str]:
+    """A row of a table, from its JSON."""
+    cells = {"class": row["class"]}
+    for name, cell in row["parameters"].items():
+        cells[name] = cell["value"] or ("undefined" if cell["lower"] is None else f"[{cell['lower']}, {cell['upper']}]")
+    return cells
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Singletons, half-intervals and boxes. Each concept is a box in a grid, none is empty, and they have no size."""
+"""Singletons, half-intervals and boxes. Each concept is a box in a grid, or the empty set. They have no size."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from verifier.encodings.formula import FALSE, TRUE, Assignment, Formula
+from verifier.encodings.formula import FALSE, TRUE, Assignment, Formula, signed
 from verifier.families import data
 from verifier.families.base import ConceptClass, Encoding, Listing, Representation
 from verifier.families.closure import afford, ranges
 from verifier.families.settings import Settings
-from verifier.families.tables import Table
+from verifier.families.tables import Table, read_table
 from verifier.model import bits, limits
 from verifier.model.bits import Indices, Rows
 from verifier.model.domain import Domain, Points
@@ -85,6 +85,8 @@ class Box(Representation):
 
 class _BoxClass(ConceptClass):
     domain: Points
+    empty: bool
+    """Whether the empty set is a concept too."""
     anchored: ClassVar[bool] = False
     """Whether every interval starts at the first coordinate."""
     thin: ClassVar[bool] = False
@@ -92,7 +94,7 @@ class _BoxClass(ConceptClass):
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
-        return cls(settings.points())
+        return cls(settings.points(), settings.get("empty", False))  # type: ignore[call-arg]
 
     @property
     def grid(self) -> Grid:
@@ -117,7 +119,7 @@ class _BoxClass(ConceptClass):
         )
 
     def count(self, sample: Sample) -> int | None:
-        return None if sample.labelled(False) else self._count_around(sample)
+        return None if sample.labelled(False) else self._count_around(sample) + int(self.empty and not sample)
 
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         grid, words = self.grid, bits.words_for(self.domain.width)
@@ -128,7 +130,13 @@ class _BoxClass(ConceptClass):
         for axis, (lows, highs) in enumerate(axes):
             rows = (rows[:, None] & grid.slabs(axis, lows, highs) if cost else rows[:0]).reshape(-1, words)
 
+        boxes = len(rows)
+        if self.empty:
+            rows = np.concatenate([rows, np.zeros((1, words), np.uint64)])
+
         def build(row: int) -> Representation:
+            if row == boxes:
+                return Table(self.domain, 0)
             intervals = []
             for lows, highs in reversed(axes):
                 row, place = divmod(row, len(lows))
@@ -141,6 +149,9 @@ class _BoxClass(ConceptClass):
         return _Encoding(formula, self)
 
     def from_data(self, raw: Any) -> Representation:
+        if self.empty and isinstance(raw, str):
+            data.require(not read_table(raw, self.domain).labels, "only the empty set is written as a table")
+            return Table(self.domain, 0)
         grid, intervals = self.grid, []
         for interval in data.items(data.field(raw, "intervals"), grid.dimensions):
             first, last = data.items(interval, 2)
@@ -155,6 +166,7 @@ class Singletons(_BoxClass):
     """The sets of exactly one point."""
 
     domain: Points
+    empty: bool = False
 
     name = "singletons"
     thin = True
@@ -165,6 +177,7 @@ class HalfIntervals(_BoxClass):
     """The sets {1, ..., k}."""
 
     domain: Points
+    empty: bool = False
 
     name = "half-intervals"
     anchored = True
@@ -177,25 +190,27 @@ class Boxes(_BoxClass):
     domain: Points
     side: int
     dimensions: int
+    empty: bool = False
 
     name = "boxes"
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
         side, dimensions = settings.required("side"), settings.get("dimensions", 2)
+        empty = settings.get("empty", False)
         limits.VARIABLES.check(dimensions, "this grid")
         limits.TABLE_POINTS.check(side**dimensions, "this grid")
         if dimensions < 2:
-            return cls(Points.numbered(side**dimensions), side, dimensions)
+            return cls(Points.numbered(side**dimensions), side, dimensions, empty)
         points = product(Points.numbered(side).labels, repeat=dimensions)
-        return cls(Points(tuple(f"({' '.join(point)})" for point in points)), side, dimensions)
+        return cls(Points(tuple(f"({' '.join(point)})" for point in points)), side, dimensions, empty)
 
     @property
     def grid(self) -> Grid:
         return Grid(self.side, self.dimensions)
 
     def __str__(self) -> str:
-        return f"{self.name}:side={self.side},dimensions={self.dimensions}"
+        return f"{self.name}:side={self.side},dimensions={self.dimensions}" + (",empty=true" if self.empty else "")
 
 
 class _Encoding(Encoding):
@@ -204,13 +219,18 @@ class _Encoding(Encoding):
     def __init__(self, formula: Formula, family: _BoxClass) -> None:
         super().__init__(formula, family.domain)
         self._grid = family.grid
+        self._occupied = formula.variable() if family.empty else TRUE
         self._inside = [self._interval(family) for _ in range(self._grid.dimensions)]
+        if family.empty:  # the intervals of the empty set are the first coordinate alone
+            for inside in self._inside:
+                for at, literal in enumerate(inside[:2]):
+                    formula.add(self._occupied, signed(literal, at == 0))
 
     def _interval(self, family: _BoxClass) -> list[int]:
         """For each coordinate, whether it is in the interval."""
         formula, gaps = self.formula, self._grid.side - 1
         if gaps < 0:
-            formula.add()
+            formula.add(-self._occupied)
             return []
         formula.reserve(6 * gaps)
         started = [*([TRUE] * gaps if family.anchored else formula.group(gaps)), TRUE]
@@ -222,20 +242,23 @@ class _Encoding(Encoding):
     def label(self, point: int) -> int:
         self.domain.check(point)
         pairs = zip(self._inside, self._grid.coordinates(point), strict=True)
-        return self.formula.all_of(inside[at] for inside, at in pairs)
+        return self.formula.all_of([self._occupied, *(inside[at] for inside, at in pairs)])
 
     def differ(self, other: Self) -> Callable[[Assignment], int]:
-        axes = zip(self._inside, other._inside, strict=True)
+        axes = zip([*self._inside, [self._occupied]], [*other._inside, [other._occupied]], strict=True)
         self.formula.add(*(self.formula.xor(*pair) for axis in axes for pair in zip(*axis, strict=True)))
 
         def read(assignment: Assignment) -> int:
-            # Unless the boxes are equal, one has an extreme corner outside the other.
-            boxes = self.decode(assignment), other.decode(assignment)
+            # Unless the concepts are equal, one has an extreme corner outside the other.
+            one, another = self.decode(assignment), other.decode(assignment)
+            boxes = (box for box in (one, another) if isinstance(box, Box))
             corners = (self._grid.point([ends[end] for ends in box.intervals]) for box in boxes for end in (0, 1))
-            return next(corner for corner in corners if boxes[0].label(corner) != boxes[1].label(corner))
+            return next(corner for corner in corners if one.label(corner) != another.label(corner))
 
         return read
 
-    def decode(self, assignment: Assignment) -> Box:
+    def decode(self, assignment: Assignment) -> Representation:
+        if not assignment(self._occupied):
+            return Table(self.domain, 0)
         axes = ([at for at, literal in enumerate(inside) if assignment(literal)] for inside in self._inside)
         return Box(self.domain, self._grid, tuple((along[0], along[-1]) for along in axes))

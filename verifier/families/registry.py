@@ -15,6 +15,8 @@ _BUILT_IN = {
     "conjunction": ("conjunction:Conjunctions", "n=4,literals=2,monotone=true"),
     "disjunction": ("conjunction:Disjunctions", "n=4,literals=2,monotone=true"),
     "parity": ("parity:Parities", "n=4,degree=2"),
+    "junta": ("junta:Juntas", "n=4,variables=2"),
+    "symmetric": ("symmetric:SymmetricFunctions", "n=4"),
     "dnf": ("normal_form:Dnfs", "n=4,terms=2,width=3,monotone=true"),
     "cnf": ("normal_form:Cnfs", "n=4,clauses=2,width=3,monotone=true"),
     "decision-list": ("decision_list:DecisionLists", "n=4,length=3,width=1"),
@@ -26,9 +28,9 @@ _BUILT_IN = {
     "dfa": ("dfa.definition:Dfas", "states=3,letters=2,length=4"),
     "nfa": ("nfa.definition:Nfas", "states=2,letters=2,length=4"),
     "cfg": ("cfg.definition:Cfgs", "variables=2,rules=4,letters=2,length=4"),
-    "singletons": ("geometric:Singletons", "points=8"),
-    "half-intervals": ("geometric:HalfIntervals", "points=8"),
-    "boxes": ("geometric:Boxes", "side=4,dimensions=2"),
+    "singletons": ("geometric:Singletons", "points=8,empty=true"),
+    "half-intervals": ("geometric:HalfIntervals", "points=8,empty=true"),
+    "boxes": ("geometric:Boxes", "side=4,dimensions=2,empty=true"),
     "all": ("everything:Everything", "n=3"),
 }
 """Each with its place in this package, and an example of all its parameters."""

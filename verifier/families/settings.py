@@ -34,6 +34,8 @@ class Settings:
             if text not in ("true", "false", "1", "0", "yes", "no"):
                 raise BadInput(f"{self.family}: {key} must be true or false, not {text!r}")
             return text in ("true", "1", "yes")
+        if ".." in text:
+            raise BadInput(f"{self.family}: only the classes of `table` take a range; give {key} one value")
         if not text.isdecimal() or len(text) > 100:
             raise BadInput(f"{self.family}: {key} must be a whole number, 0 or more, not {text!r:.40}")
         return int(text)

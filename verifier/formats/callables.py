@@ -12,6 +12,7 @@ import numpy as np
 
 from verifier.families.tables import Table
 from verifier.formats.labels import LabelReader
+from verifier.formats.numbering import GivenPoints
 from verifier.formats.strings import cube_beside
 from verifier.formats.variables import by_parameter_names
 from verifier.model import bits
@@ -41,9 +42,12 @@ def tabulate(function: Function, context: Domain | None) -> Table:
         if n == 1:
             raise BadInput(
                 "a callable of one argument does not say what its points are; "
+                "use verifier.classes.define(lambda f, x: f(x), functions, points), or "
                 "pass rows of labels, as in [[f(x) for x in points] for f in functions]"
             )
         return _spread(function, Cube(n))
+    if isinstance(context, GivenPoints) and n in (None, 1):
+        return _table(function, context, zip(context.values))
     cube = cube_beside(context)
     if cube and n in (None, cube.n) and n != 1:
         return _spread(by_parameter_names(function, cube), cube)

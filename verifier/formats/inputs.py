@@ -22,6 +22,7 @@ from verifier.formats.strings import (
     open_domain,
     parse_class,
     single,
+    split_code_string,
 )
 from verifier.formats.variables import joint_cube, names_differ
 from verifier.model import bits
@@ -157,6 +158,10 @@ def _load(source: Any, context: Domain | None, role: str) -> files.Content:
     """What the source holds, on its own domain. What it leaves out is taken from `context`."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and not is_class_string(source)):
         if isinstance(source, str) and not os.path.exists(source):
+            if ":" in source and split_code_string(source):
+                raise BadInput(
+                    f"only the command line loads {source!r:.60}; in Python, import the function and call it"
+                )
             raise files.neither_class_nor_file(source)
         return files.read_file(source if isinstance(source, File) else File(source), role, context)
     if isinstance(source, Automaton) and isinstance(context, Words) and source.domain.letters != context.letters:
@@ -189,6 +194,8 @@ def _load(source: Any, context: Domain | None, role: str) -> files.Content:
 
 def _load_items(source: Iterable[Any], context: Domain | None, role: str) -> ConceptClass | Examples:
     items = sorted(source, key=str) if isinstance(source, Set) else list(source)
+    if items and all(isinstance(item, Set) for item in items):
+        return _class_of_sets(source if isinstance(source, Set) else items, context)
     if role == "sample" and objects.are_pairs(items):
         return objects.examples_of(items, context)
     if not items:
@@ -197,9 +204,17 @@ def _load_items(source: Iterable[Any], context: Domain | None, role: str) -> Con
         return Explicit.of(Matrix.from_tables(context, []))
     if any(map(_is_function, items)):
         return _class_of_functions(items, context)
+    if any(isinstance(item, Set) for item in items):
+        raise BadInput("some items of the list are sets and some are not; in Python the empty set is set(), not {}")
     if isinstance(source, Set) and not all(map(objects.is_row, items)):
         raise BadInput("a set has no order, so it cannot be a row of labels")
     return Explicit.of(objects.rows_matrix(items))
+
+
+def _class_of_sets(system: Iterable[Any], context: Domain | None) -> Explicit:
+    from verifier.formats.definitions import of_sets, sets_beside
+
+    return of_sets(system) if context is None else sets_beside(system, context)
 
 
 def _is_function(item: object) -> bool:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
+from typing import Any
+
 from verifier.model.domain import Domain, Points
 from verifier.model.errors import BadInput
 
@@ -18,6 +21,31 @@ class _Numbered(Points):
 
 class HeadedByNumbers(_Numbered):
     """Points that the user called 1, 2, ..."""
+
+
+@dataclass(frozen=True, eq=False)
+class GivenPoints(HeadedByNumbers):
+    """Points that the user gave as Python values. A callable that is used beside the class gets those values."""
+
+    values: tuple[Any, ...] = field(default=(), repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker needs only the names, and may not know the values' types."""
+        return HeadedByNumbers, (self.labels,)
+
+
+def point_name(value: Any) -> str:
+    """`str(value)`, but with the elements of a set in an order that is the same in every run."""
+    return _written(value) if type(value) in (set, frozenset, tuple) else str(value)
+
+
+def _written(value: Any) -> str:
+    if type(value) is tuple:
+        return f"({', '.join(map(_written, value))}{',' if len(value) == 1 else ''})"
+    if type(value) in (set, frozenset) and value:
+        elements = "{" + ", ".join(sorted(map(_written, value), key=lambda text: (len(text), text))) + "}"
+        return elements if type(value) is set else f"frozenset({elements})"
+    return repr(value)
 
 
 class Renumbered(_Numbered):

@@ -12,7 +12,7 @@ import numpy as np
 from verifier.formats.columns import domain_named, matrix_under
 from verifier.formats.examples import Example, Examples, Written
 from verifier.formats.labels import OTHER, SPELLED, LabelReader, kind
-from verifier.formats.numbering import Renumbered
+from verifier.formats.numbering import GivenPoints, Renumbered, point_name
 from verifier.model import bits
 from verifier.model.domain import Cube, Domain, Points, Words
 from verifier.model.errors import BadInput
@@ -123,6 +123,8 @@ def examples_of(pairs: Mapping[Any, Any] | Iterable[Any], context: Domain | None
 def _written(point: Any, values: LabelReader, context: Domain | None) -> Written:
     if isinstance(point, str):
         return point
+    if isinstance(context, GivenPoints):
+        return point_name(point)
     if isinstance(point, Integral) and not isinstance(context, Cube | Words):
         return str(point)
     if not is_row(point):

@@ -30,17 +30,19 @@ def known_names() -> list[str]:
 
 def is_class_string(text: str) -> bool:
     """Whether the text starts with the name of a family or of a literal. The rest is not checked."""
-    return _split(text)[0] in known_names()
+    return split_class_string(text)[0] in known_names()
 
 
 def parse_class(text: str, context: Domain | None = None) -> ConceptClass:
     """The class that the text names. What it leaves out is taken from `context`, but it need not be on that domain."""
-    name, body = _split(text)
+    name, body = split_class_string(text)
     if name in LITERALS:
         return LITERALS[name](body.strip(), context)
     if name not in FAMILIES:
         raise unknown_name("family", name, known_names())
-    settings = Settings(name, _given(name, body), cube_beside(context) if _domain_type(name) is Cube else context)
+    settings = Settings(
+        name, given_settings(name, body), cube_beside(context) if _domain_type(name) is Cube else context
+    )
     family = FAMILIES[name].from_settings(settings)
     settings.finish()
     return family
@@ -48,10 +50,10 @@ def parse_class(text: str, context: Domain | None = None) -> ConceptClass:
 
 def open_domain(text: str) -> type[Domain] | None:
     """The kind of domain that a class string would take from a sample or target: `Domain` itself if any will do."""
-    name, body = _split(text)
+    name, body = split_class_string(text)
     if name not in FAMILIES:
         return None
-    kind, given = _domain_type(name), _given(name, body)
+    kind, given = _domain_type(name), given_settings(name, body)
     if kind is Words or (kind is Domain and given.keys() & {"length", "letters"}):
         return Words
     return kind if (kind is Cube and "n" not in given) or (kind is Domain and not given) else None
@@ -59,11 +61,12 @@ def open_domain(text: str) -> type[Domain] | None:
 
 def named_cube(text: str, companion: object) -> Cube | None:
     """The cube of a sample or target that names its variables, if the class string is a family that can take them."""
-    if _split(text)[0] not in FAMILIES or _domain_type(_split(text)[0]) not in (Cube, Domain):
+    family = split_class_string(text)[0]
+    if family not in FAMILIES or _domain_type(family) not in (Cube, Domain):
         return None
     names: tuple[str, ...] = ()
-    if isinstance(companion, str) and _split(companion)[0] == "formula":
-        names = variable_names(_split(companion)[1])
+    if isinstance(companion, str) and split_class_string(companion)[0] == "formula":
+        names = variable_names(split_class_string(companion)[1])
     elif isinstance(companion, Representation | ConceptClass) and isinstance(companion.domain, Cube):
         names = companion.domain.variables
     return Cube(len(names), names) if names else None
@@ -76,9 +79,16 @@ def cube_beside(context: Domain | None) -> Cube | None:
     return context if isinstance(context, Cube) else None
 
 
-def _split(text: str) -> tuple[str, str]:
+def split_class_string(text: str) -> tuple[str, str]:
+    """The name before the first colon, in lower case, and what follows it."""
     name, _, body = text.partition(":")
     return name.strip().lower(), body
+
+
+def split_code_string(text: str) -> tuple[str, str, str] | None:
+    """The path, name and settings of text such as `mine.py:NAME:k=2`. None for any other text."""
+    parts = re.fullmatch(r"(.+?\.py)(?::\s*(\w*)\s*(?::(.*))?)?", text, re.DOTALL)
+    return (parts[1], parts[2] or "", parts[3] or "") if parts and not is_class_string(text) else None
 
 
 def _domain_type(family: str) -> type[Domain]:
@@ -86,15 +96,16 @@ def _domain_type(family: str) -> type[Domain]:
     return kind
 
 
-def _given(name: str, body: str) -> dict[str, str]:
+def given_settings(name: str, body: str, *, keep_case: bool = False) -> dict[str, str]:
+    """The text of each key=value in the body. `name` is what a message calls the class."""
     given: dict[str, str] = {}
     for setting in filter(str.strip, body.split(",")):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals:
             raise BadInput(f"{name}: expected key=value, found {setting!r}")
-        if key.lower() in given:
+        if (key if keep_case else key.lower()) in given:
             raise BadInput(f"{name}: {key} is given twice")
-        given[key.lower()] = value
+        given[key if keep_case else key.lower()] = value
     return given
 
 

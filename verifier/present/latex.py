@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from verifier.present.parts import Line, Notation, Number, Paragraph, Part, Phrase, Report, Table
+from verifier.present.parts import Line, Notation, Number, Paragraph, Part, Phrase, Report, Table, Variable
 
 _LINE_CHARACTERS = 72
 """Roughly what fits across a page. Wider tables wrap their long columns."""
@@ -48,15 +48,18 @@ def _paragraph(paragraph: Paragraph) -> Iterator[str]:
             yield _tabular((), [[(line.title,), line.phrase] for line in parts if isinstance(line, Line)])
         for part in parts:
             if isinstance(part, Table):
-                yield _tabular(part.head, part.rows, part.title)
+                yield _tabular(part.head, part.rows, part.title, part.numeric)
             elif isinstance(part, Paragraph):
                 yield from _paragraph(part)
 
 
-def _tabular(head: Sequence[str], rows: Sequence[Sequence[Phrase]], title: str = "") -> str:
+def _tabular(
+    head: Sequence[str], rows: Sequence[Sequence[Phrase]], title: str = "", numeric: Collection[int] = ()
+) -> str:
     crowded = len(head) > _FEW_COLUMNS
     headings = [name.split(" ") if crowded and re.fullmatch("[a-z]+ [a-z]+", name) else [name] for name in head]
     columns = _columns([[(max(lines, key=len),) for lines in headings], *rows] if head else rows)
+    columns = ["r" if at in numeric and column == "l" else column for at, column in enumerate(columns)]
     size = r"\footnotesize\setlength{\tabcolsep}{3pt}" if crowded else r"\small"
     lines = [r"\begin{center}" + size, rf"\begin{{tabular}}{{{''.join(columns)}}}"]
     if title:
@@ -69,7 +72,7 @@ def _tabular(head: Sequence[str], rows: Sequence[Sequence[Phrase]], title: str =
 
 
 def _heading(lines: list[str]) -> str:
-    text = r"\\".join(map(_escape, lines))
+    text = r"\\".join(map(_piece, lines))
     return rf"\shortstack[l]{{{text}}}" if len(lines) > 1 else text
 
 
@@ -85,6 +88,8 @@ def _columns(rows: Sequence[Sequence[Phrase]]) -> list[str]:
 def _piece(piece: str) -> str:
     if isinstance(piece, Number):
         return r"$\infty$" if piece == "inf" else f"${piece}$"
+    if isinstance(piece, Variable) and re.fullmatch("[A-Za-z]", piece):
+        return f"${piece}$"
     if not isinstance(piece, Notation):
         return _escape(piece)
     if formula := _FORMULA.fullmatch(piece):

@@ -19,6 +19,10 @@ class Number(str):
     """A number, as opposed to a name that looks like one."""
 
 
+class Variable(str):
+    """A name that stands for a number, such as n."""
+
+
 class Notation(str):
     """A class string that we wrote."""
 
@@ -45,6 +49,8 @@ class Table:
     title: str
     head: Sequence[str]
     rows: Sequence[Sequence[Phrase]]
+    numeric: Collection[int] = ()
+    """The columns that hold numbers, and so are aligned on the right."""
 
 
 @dataclass(frozen=True)

@@ -33,11 +33,13 @@ def _lines(part: Part) -> Iterator[str]:
 
 def _table(table: Table) -> Iterator[str]:
     """Columns are never wrapped or cut, so that what they hold can be pasted."""
-    from rich.cells import cell_len, set_cell_size
+    from rich.cells import cell_len
 
     if table.title:
         yield f"{table.title}:"
     cells = [table.head, *(["".join(cell) for cell in row] for row in table.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for line in cells:
-        yield "  " + "  ".join(map(set_cell_size, line, widths)).rstrip()
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        pairs = enumerate(zip(line, gaps, strict=True))
+        yield "  " + "  ".join(gap + cell if at in table.numeric else cell + gap for at, (cell, gap) in pairs).rstrip()

@@ -69,11 +69,14 @@ class Profile(ClassQuestion[Answers]):
 
     def _unreached(self) -> dict[str, Answer]:
         questions = {name: PARAMETERS[name].ask(self.concepts) for name in self.names}
-        return {name: _answer(name, q, q.unknown, {"stopped": _NOT_REACHED}) for name, q in questions.items()}
+        return {name: parameter_answer(name, q, q.unknown, {"stopped": _NOT_REACHED}) for name, q in questions.items()}
 
     def narrow(self, run: Run) -> Iterator[Result[Answers]]:
-        listing = listing_of(self.concepts)
-        shared = SharedBounds(self.concepts, listing)
+        return self.narrow_with(SharedBounds(self.concepts, listing_of(self.concepts)), run)
+
+    def narrow_with(self, shared: SharedBounds, run: Run) -> Iterator[Result[Answers]]:
+        """As `narrow`, from a listing and bounds that are at hand. Those that it finds are added to them."""
+        listing = shared.listing
         entries: dict[str, _Entry] = {}
         for name in filter(self.names.__contains__, PARAMETERS):  # the cheap first, whose bounds may settle the rest
             twin = next((entries[other] for other in entries if PARAMETERS[other] == PARAMETERS[name]), None)
@@ -169,7 +172,7 @@ class _Entry:
         """All that is known of it now, by its search and by the inequalities."""
         best = self._best
         stopped = {"stopped": self._stopped} if self._stopped and best.has_value and best.value is None else {}
-        return _answer(name, self._question, best, self._witness | inequality_details(best) | stopped)
+        return parameter_answer(name, self._question, best, self._witness | inequality_details(best) | stopped)
 
     def turn(self, run: Run, seconds: float) -> Iterator[None]:
         """Pauses at each closer bound, and at the end, when there is a witness."""
@@ -220,7 +223,8 @@ class _Entry:
         return {"witness": f"not built: it takes too {'much memory' if self.filled_memory else 'long'}"}
 
 
-def _answer(name: str, question: Quantity[Any], result: Result[Any], details: Json) -> Answer:
+def parameter_answer(name: str, question: Quantity[Any], result: Result[Any], details: Json) -> Answer:
+    """The answer for one parameter, as a profile holds it."""
     value = amount(result.lower.value, result.upper.value) if result.has_value else f"undefined: {details['undefined']}"
     return Answer(copy(question), result, f"{name} is {value}.", details)
 

@@ -25,7 +25,7 @@ class SharedBounds:
     """All that is known of the parameters of one listed class."""
 
     def __init__(self, concepts: ConceptClass, listing: Listing) -> None:
-        self._concepts, self._listing = concepts, listing
+        self._concepts, self.listing = concepts, listing
         size, points = len(listing), listing.matrix.width
         self._known: dict[str, Ends] = {"size": (size, size), "points": (points, points)}
         self._implied: Mapping[str, Range] | None = None
@@ -73,4 +73,4 @@ class SharedBounds:
 
     def _results(self, name: str, run: Run, steps: int) -> Iterator[Result[Any]]:
         with suppress(Spent, Stopped, TooLarge, Undefined):
-            yield from metered_results(PARAMETERS[name].ask(self._concepts).sharing(self._listing), run, steps)
+            yield from metered_results(PARAMETERS[name].ask(self._concepts).sharing(self.listing), run, steps)

@@ -150,4 +150,6 @@ class Answer:
 def _brief(detail: Any) -> Any:
     if isinstance(detail, Mapping):
         return {key: _brief(part) for key, part in detail.items()}
+    if isinstance(detail, tuple) and detail and isinstance(detail[0], Mapping):
+        return tuple(map(_brief, detail))
     return detail.brief() if isinstance(detail, Answer) else detail

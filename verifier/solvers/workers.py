@@ -72,10 +72,11 @@ def ordered_map(work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> Itera
 def _worth_sharing(run: Run, seconds: float, done: int, left: int) -> bool:
     if run.scheduler is not None:
         return True
-    return min(seconds, seconds * left / done) >= SECONDS_WORTH_SHARING and min(left, _pool_size(run)) > 1
+    return min(seconds, seconds * left / done) >= SECONDS_WORTH_SHARING and min(left, pool_size(run)) > 1
 
 
-def _pool_size(run: Run) -> int:
+def pool_size(run: Run) -> int:
+    """The processes that the run may use."""
     return run.jobs or max(1, min(executors.cores(), run.memory_limit // BYTES_PER_WORKER))
 
 
@@ -83,7 +84,7 @@ def _shared(work: Callable[[Task], Outcome], tasks: Sequence[Task], run: Run) ->
     import cloudpickle
 
     batch = np.fromiter(tasks, object, len(tasks))
-    with Workers(replace(run, jobs=min(len(tasks), _pool_size(run)))) as workers:
+    with Workers(replace(run, jobs=min(len(tasks), pool_size(run)))) as workers:
         for _, outcomes in workers.map(partial(_do_tasks, cloudpickle.dumps(work)), iter([batch])):
             yield from outcomes
 
@@ -183,10 +184,10 @@ class Workers(ExitStack):
             run = self._run
             if run.scheduler is not None:
                 self._opened = self.enter_context(executors.cluster(run.scheduler))
-            elif (run.jobs is None and self._seconds_here < _SECONDS_BEFORE_POOL) or _pool_size(run) == 1:
+            elif (run.jobs is None and self._seconds_here < _SECONDS_BEFORE_POOL) or pool_size(run) == 1:
                 return executors.Here(), 1
             else:
-                self._opened = self.enter_context(executors.pool(_pool_size(run)))
+                self._opened = self.enter_context(executors.pool(pool_size(run)))
         return self._opened
 
 

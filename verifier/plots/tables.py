@@ -1,0 +1,87 @@
+"""The columns of a table, each along its range."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, cast
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from verifier.formats.series import setting_text
+from verifier.plots.page import BLUE, GREY, ORANGE, label, page
+from verifier.questions.answer import Answer
+from verifier.tables.question import Tabulation
+from verifier.tables.rows import Row, is_blank, series_in
+
+_COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#000000", "#e69f00")
+_MARKERS = "osDvP"
+_PANELS_ACROSS = 3
+_RATIO_FOR_LOG_SCALE = 200
+_LARGEST_DRAWN = 10**200
+
+
+def panels(answer: Answer) -> Figure:
+    """A panel for each column, with a line for each series. Classes that share no range stand side by side."""
+    names, rows = cast(Tabulation, answer.asked).columns, answer.result.found or ()
+    series = series_in(rows)
+    is_along_range = all(type(row.case.settings.get(row.case.ranged)) is int for row in rows)
+    across = 2 if len(names) == 4 else min(len(names), _PANELS_ACROSS)
+    down = math.ceil(len(names) / across)
+    figure = page(answer, width=max(6, 3.4 * across), height=1.3 + (2.7 if is_along_range else 3.5) * down)
+    styles = [
+        {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)], "markersize": 5}
+        for place in range(len(series))
+    ]
+    for place, name in enumerate(names, 1):
+        axes = figure.add_subplot(down, across, place, ylabel=name)
+        if is_along_range:
+            axes.set_xlabel(label(", ".join(dict.fromkeys(setting_text(row.case.ranged) for row in rows)), 40))
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+            for each, style in zip(series, styles, strict=True):
+                _draw(axes, [row.case.settings[row.case.ranged or ""] for row in each], each, name, style)
+        else:
+            axes.set_xticks(range(len(rows)), [label(row.case.name, 28) for row in rows], rotation=40, ha="right")
+            _draw(axes, range(len(rows)), rows, name, styles[0] | {"linestyle": ""})
+        _scale(axes, [row.answers[name] for row in rows])
+    lines = zip(series, styles, strict=True) if is_along_range and len(series) > 1 else ()
+    key = [(Line2D([], [], **cast(Any, style)), label(each[0].case.series, 50)) for each, style in lines]
+    if any(_ends(row.answers[name]) and row.answers[name].status == "bounds" for row in rows for name in names):
+        key.append((Line2D([], [], color=GREY, marker="|", markersize=12, linestyle=""), "proved bounds"))
+    if key:
+        figure.legend(*zip(*key, strict=True), loc="outside lower center", ncols=across, frameon=False, fontsize=9)
+    return figure
+
+
+def _ends(cell: Answer) -> list[float]:
+    """The bounds of a cell that can be drawn: both, the lower alone, or none."""
+    if cell.bounds is None or is_blank(cell):
+        return []
+    return [float(bound.value) for bound in cell.bounds if bound.value < _LARGEST_DRAWN]
+
+
+def _draw(axes: Axes, places: Sequence[int], rows: Sequence[Row], name: str, style: dict[str, Any]) -> None:
+    """A line through the settled values, which breaks at any other cell. There a bar shows the bounds."""
+    cells = [row.answers[name] for row in rows]
+    axes.plot(places, [_ends(c)[0] if c.status == "exact" and _ends(c) else math.nan for c in cells], **style)
+    axes.update_datalim([(place, 1) for place in places], updatey=False)
+    for place, cell in zip(places, cells, strict=True):
+        if cell.status == "bounds" and (ends := _ends(cell)):
+            axes.plot([place] * len(ends), ends, color=style["color"], marker="_", markersize=9)
+            if len(ends) == 1:
+                arrow = {"arrowstyle": "<-", "color": style["color"], "shrinkA": 0, "shrinkB": 0}
+                axes.annotate("", (place, ends[0]), (0, 16), textcoords="offset points", arrowprops=arrow)
+
+
+def _scale(axes: Axes, cells: list[Answer]) -> None:
+    ends = [end for cell in cells for end in _ends(cell)]
+    if ends and min(ends) > 0 and max(ends) > _RATIO_FOR_LOG_SCALE * min(ends):
+        axes.set_yscale("log")
+    elif all(end.is_integer() for end in ends):
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.margins(0.07, 0.12)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.25)

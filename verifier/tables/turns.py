@@ -1,0 +1,175 @@
+"""Sharing the time and the workers among the cells of a table.
+
+Each cell first gets a short turn in this process. That settles small tables with no pool, and gives every cell bounds
+early. The rest then take turns in parallel, smallest class first, each with an equal part of the time that is left. So
+what a quick cell leaves goes to the harder ones after it, and at the end to those that ran out.
+"""
+
+from __future__ import annotations
+
+import math
+import pickle
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+
+from verifier.model.memory import Allowance
+from verifier.model.run import Run
+from verifier.quantities.registry import PARAMETERS, registered
+from verifier.questions.answer import Answer
+from verifier.solvers import executors
+from verifier.solvers.workers import JOBS, pool_size
+from verifier.tables.cells import RowWork, Search
+
+_FIRST_TURN = 1.0
+"""Its most seconds. That shrinks with each first turn that runs out, since their work is done again."""
+_SHARE_FOR_FIRST_TURNS = 0.25
+_GROWTH_WORTH_A_RERUN = 1.5
+_SECONDS_WORTH_A_POOL = 2.0
+"""With less time left, workers would spend most of it on starting."""
+_SECONDS_TO_REPORT = 0.3
+"""How long past the time limit a worker's last answer is awaited."""
+_POLL = 0.05
+
+
+@dataclass(eq=False)
+class _Cell:
+    work: RowWork
+    name: str
+    seconds: float = 0.0
+    """How long its last turn was given."""
+    cut_short: bool = True
+    needs_all_memory: bool = False
+
+    @property
+    def answer(self) -> Answer:
+        return self.work.row.answers[self.name]
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether more time could give it closer bounds, or its witness."""
+        return self.cut_short and (self.answer.status == "bounds" or "witness" in self.answer.details)
+
+    def end_turn(self, given: float, taken: float) -> None:
+        # A search is stopped before the end of its turn, to leave time for the witness.
+        self.seconds, self.cut_short = given, taken >= given / 2
+
+
+class Turns:
+    """Works on the rows until every cell is settled, has spent its budget, or could gain nothing in the time left."""
+
+    def __init__(self, works: list[RowWork], names: tuple[str, ...], run: Run) -> None:
+        JOBS.check(run.jobs or 1, "this table")
+        self._works, self._run = works, run
+        self._names = [name for name in PARAMETERS if name in names]  # the cheap first, whose bounds help the rest
+        self._cells: list[_Cell] = []
+        self._first_turns_cut = 0
+
+    def steps(self) -> Iterator[None]:
+        """Pauses whenever a row may have changed."""
+        yield from self._begin(self._works, _SHARE_FOR_FIRST_TURNS)
+        while True:
+            unlisted = [work for work in self._works if work.seconds_to_list < math.inf]
+            waiting = [cell for cell in self._cells if cell.is_waiting]
+            # A class that is still to be listed has the part of the time that one cell has.
+            share = len(waiting) / max(len(waiting) + len(unlisted), 1)
+            cells_run = self._run.within(self._run.seconds_left * share) if waiting else self._run
+            if again := self._worth_a_turn(waiting, cells_run):
+                yield from self._round(again, cells_run)
+            while unlisted and not _is_worth(self._run.seconds_left / len(unlisted), unlisted[-1].seconds_to_list):
+                unlisted.pop()
+            yield from self._begin(unlisted, 1)
+            if not again and not unlisted:
+                return
+
+    def _begin(self, works: list[RowWork], share: float) -> Iterator[None]:
+        """Lists each class within this share of its part of the time, and gives its cells their first turns."""
+        for place, work in enumerate(works):
+            seconds = share * self._run.seconds_left / (len(works) - place)
+            is_listed = work.list_class(self._run, seconds)
+            yield
+            if is_listed:
+                cells = [_Cell(work, name) for name in self._names]
+                for cell in cells:
+                    most = _FIRST_TURN / (1 + self._first_turns_cut)
+                    yield from _turn_here(cell, self._run, min(most, seconds / max(len(cells) - 2, 1)))
+                    self._first_turns_cut += cell.is_waiting
+                self._cells += cells
+                if not any(cell.is_waiting for cell in cells):
+                    work.release()
+
+    def _workers(self, cells: list[_Cell], run: Run) -> int:
+        if len(cells) < 2 or run.seconds_left < _SECONDS_WORTH_A_POOL or any(cell.needs_all_memory for cell in cells):
+            return 1
+        return min(len(cells), pool_size(run))
+
+    def _worth_a_turn(self, waiting: list[_Cell], run: Run) -> list[_Cell]:
+        """Those that would get much more time than before, in the order of their turns."""
+        cells = sorted(waiting, key=lambda cell: cell.seconds)
+        while cells and not _is_worth(_part(run, len(cells), self._workers(cells, run)), cells[-1].seconds):
+            cells.pop()
+        return sorted(cells, key=lambda cell: (cell.work.row.answers["size"].lower, self._names.index(cell.name)))
+
+    def _round(self, cells: list[_Cell], run: Run) -> Iterator[None]:
+        if (workers := self._workers(cells, run)) > 1:
+            yield from _turns_in_pool(cells, run, workers, self._run)
+            return
+        for place, cell in enumerate(cells):
+            if cell.is_waiting:  # an inequality may have settled it by now
+                yield from _turn_here(cell, run, _part(run, len(cells) - place, 1))
+
+
+def _is_worth(seconds: float, earlier: float) -> bool:
+    return seconds > max(_GROWTH_WORTH_A_RERUN * earlier, _POLL)
+
+
+def _part(run: Run, cells: int, workers: int) -> float:
+    """The seconds for the next of so many cells, which the workers take in waves."""
+    return run.seconds_left / math.ceil(cells / workers)
+
+
+def _turn_here(cell: _Cell, run: Run, seconds: float) -> Iterator[None]:
+    start = time.monotonic()
+    for answer in cell.work.search(cell.name).answers(run.within(seconds)):
+        cell.work.take(cell.name, answer)
+        yield
+    cell.end_turn(seconds, time.monotonic() - start)
+    cell.needs_all_memory = False
+
+
+def _turns_in_pool(cells: list[_Cell], run: Run, workers: int, whole: Run) -> Iterator[None]:
+    """Gives each cell a turn within `run`. Workers that overstay are awaited until the `whole` run is over."""
+    import cloudpickle
+
+    queue, running = cells[::-1], dict[Future[tuple[Answer | None, float]], tuple[_Cell, float]]()
+    added = {name: PARAMETERS[name] for name in registered()}
+    terms, memory = replace(run, memory=None, jobs=1), run.memory_limit // (workers + 1)
+    patient = replace(whole, deadline=whole.deadline + _SECONDS_TO_REPORT)
+    with executors.pool(workers) as (executor, _):
+        while (queue := [cell for cell in queue if cell.is_waiting and run.seconds_left > 0]) or running:
+            while queue and len(running) < workers:
+                seconds, cell = _part(run, len(queue), workers), queue.pop()
+                task = cloudpickle.dumps((cell.work.search(cell.name), added))
+                running[executor.submit(_turn_in_worker, task, terms, seconds, memory)] = cell, seconds
+            for future in wait(running, _POLL, FIRST_COMPLETED).done:
+                (cell, seconds), (answer, taken) = running.pop(future), future.result()
+                cell.end_turn(seconds, taken)
+                if answer is not None:
+                    cell.work.take(cell.name, answer)
+                    if "memory limit" in answer.details.get("stopped", ""):  # of which a worker has only a part
+                        cell.seconds, cell.cut_short, cell.needs_all_memory = 0, True, True
+                yield
+            patient.tick()
+
+
+def _turn_in_worker(task: bytes, terms: Run, seconds: float, memory: int) -> tuple[Answer | None, float]:
+    """The last answer of the turn, and its seconds."""
+    start = time.monotonic()
+    search: Search
+    search, added = pickle.loads(task)
+    PARAMETERS.update(added)
+    run = replace(terms, memory=Allowance(memory, whole_process=False)).within(seconds)
+    last = deque(search.answers(run), maxlen=1)
+    return last.pop() if last else None, time.monotonic() - start
