@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from verifier.checker.unknowns.arithmetic import CONDITIONS, names_in, read_claim
 from verifier.conjectures import spans
 from verifier.conjectures.reals import Unresolved
 from verifier.conjectures.spans import FALSE, TRUE, Span
@@ -39,8 +40,24 @@ _COMPARISONS: dict[type, Callable[[Span, Span], Span]] = {
     ast.Eq: spans.equal,
     ast.NotEq: lambda x, y: spans.deny(spans.equal(x, y)),
 }
-_OF_ONE: dict[str, Callable[..., Span]] = {"floor": spans.floor, "ceil": spans.ceil, "log2": spans.log2, "ln": spans.ln}
-_FUNCTIONS = _OF_ONE | {"min": spans.least, "max": spans.most}
+_FUNCTIONS: dict[str, Callable[..., Span]] = {
+    "floor": spans.floor,
+    "ceil": spans.ceil,
+    "log2": spans.log2,
+    "ln": spans.ln,
+    "sqrt": spans.sqrt,
+    "binom": spans.binom,
+    "min": spans.least,
+    "max": spans.most,
+}
+_TAKES = dict.fromkeys(_FUNCTIONS, (range(1, 2), "one number")) | {
+    "binom": (range(2, 3), "two numbers"),
+    "min": (range(2, _MOST_CHARACTERS), "two or more numbers"),
+    "max": (range(2, _MOST_CHARACTERS), "two or more numbers"),
+    "implies": (range(2, 3), "two conditions"),
+    "projected": (range(1, 2), "the name of one parameter"),
+}
+"""For each function, how many arguments it may have, and that in words."""
 _HINTS: dict[type, str] = {ast.BitXor: "; a power is written **", ast.BitAnd: "; write and", ast.BitOr: "; write or"}
 
 Values = Mapping[str, Span | None]
@@ -57,22 +74,29 @@ class Outcome(IntEnum):
 
 
 class Expression:
-    """Make one with `parse`."""
+    """Make one with `parse`. It is a condition, unless it is said to be a `number`."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, number: bool = False) -> None:
         if len(text) > _MOST_CHARACTERS:
             raise TooLarge(f"a claim has at most {_MOST_CHARACTERS:,} characters")
         self.text = " ".join(text.split())
-        self.names: set[str] = set()
         if "#" in text:
             raise BadInput("a claim cannot hold #")
         try:
-            self._tree = ast.parse(self.text, mode="eval").body
+            written = ast.parse(self.text, mode="eval").body
         except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
             raise BadInput(f"cannot read the claim {self.text!r}: {getattr(error, 'msg', error)}") from None
-        self._admit(self._tree, 0)
-        self._require_condition(self._tree)
+        self._admit(written, 0)
+        if not number:
+            self._require_condition(written)
+        self._tree = read_claim(self.text)
+        self.names = set(names_in(self._tree))
+        """The parameters in it. One may be written `projected(vc)`."""
         self._outcomes: dict[tuple[tuple[str, Span | None], ...], Outcome] = {}
+
+    def value(self, values: Values) -> Span:
+        """A span that holds its value. Raises `Undefined` or `Unresolved`."""
+        return _value(self._tree, values)
 
     def decide(self, values: Values) -> Outcome:
         key = tuple(values.items())
@@ -96,16 +120,15 @@ class Expression:
         return Outcome.HOLDS if truth.low == 1 else Outcome.REFUTED
 
     def _admit(self, node: ast.expr, depth: int) -> None:
-        """Refuse all that is outside the language, note the names, and make the numbers exact."""
+        """Refuse all that is outside the language."""
         if depth > _MOST_DEPTH:
             raise TooLarge(f"a claim is nested at most {_MOST_DEPTH} deep")
         parts: list[ast.expr] = []
         match node:
-            case ast.Name(name):
-                self.names.add(name)
+            case ast.Name():
+                pass
             case ast.Constant(value) if type(value) in (int, float):
-                number: Any = spans.point(exact(self._source(node).replace("_", ""), "a number in a claim"))
-                node.value = number
+                exact(self._source(node).replace("_", ""), "a number in a claim")
             case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
                 parts = [left, right]
             case ast.UnaryOp(op, operand) if type(op) in _ARITHMETIC:
@@ -115,10 +138,13 @@ class Expression:
             case ast.Compare(left, ops, others) if all(type(op) in _COMPARISONS for op in ops):
                 parts = [left, *others]
             case ast.Call(ast.Name(name), parts, []):
-                if name not in _FUNCTIONS:
-                    raise unknown_name("function", name, _FUNCTIONS)
-                if not parts or (len(parts) == 1) != (name in _OF_ONE):
-                    raise BadInput(f"{name} takes {'one number' if name in _OF_ONE else 'two or more numbers'}")
+                if name not in _TAKES:
+                    raise unknown_name("function", name, _TAKES)
+                counts, wanted = _TAKES[name]
+                if len(parts) not in counts or (name == "projected" and not isinstance(parts[0], ast.Name)):
+                    raise BadInput(f"{name} takes {wanted}")
+                if name == "implies":
+                    parts = list(map(self._require_condition, parts))
             case _:
                 hint = _HINTS.get(type(getattr(node, "op", None)), "")
                 raise BadInput(f"a claim cannot hold {self._source(node)!r}{hint}")
@@ -126,9 +152,12 @@ class Expression:
             self._admit(part, depth + len(parts))
 
     def _require_condition(self, node: ast.expr) -> ast.expr:
-        if not isinstance(node, ast.Compare | ast.BoolOp) and not isinstance(getattr(node, "op", None), ast.Not):
-            raise BadInput(f"{self._source(node)!r} is neither true nor false: it needs a comparison, such as <=")
-        return node
+        match node:
+            case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("implies")):
+                return node
+            case ast.Name(name) if name in CONDITIONS:
+                return node
+        raise BadInput(f"{self._source(node)!r} is neither true nor false: it needs a comparison, such as <=")
 
     def _source(self, node: ast.expr) -> str:
         return ast.get_source_segment(self.text, node) or ""
@@ -154,8 +183,7 @@ def _value(node: Any, values: Values) -> Span:
             return _connect(isinstance(op, ast.And), operands, values)
         case ast.Compare(left, ops, others):
             return _chain(_value(left, values), ops, others, values)
-    constant: Span = node.value
-    return constant
+    return spans.point(node.value)
 
 
 def _connect(conjunction: bool, operands: list[ast.expr], values: Values) -> Span:

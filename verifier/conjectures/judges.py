@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from verifier.conjectures import spans
 from verifier.conjectures.candidates import Candidate, Sealed, candidate, was_opened
 from verifier.conjectures.claims import Outcome, Values, parse
-from verifier.conjectures.kernels import KERNELS
+from verifier.conjectures.kernels import KERNELS, kernel_of
+from verifier.conjectures.projecting import base_name, parameter_named
 from verifier.conjectures.pruning import helpers_of, implied, pinned
 from verifier.conjectures.spans import Span
 from verifier.families.base import Listing
@@ -31,7 +32,7 @@ from verifier.model.numbers import Value
 from verifier.model.run import current_run, tick
 from verifier.quantities.evaluating import best_result
 from verifier.quantities.registry import PARAMETERS, Parameter, registered
-from verifier.symmetry.class_orbits import Masks
+from verifier.symmetry.class_orbits import Masks, common_group
 
 _NOT_COMPUTED = Span(Fraction(0), inf, doubtful=True)
 
@@ -149,12 +150,14 @@ class TextJudge(Judge):
         super().__init__(inequalities=inequalities)
         self.text = text
         names = parse(text).names
-        if unknown := sorted(names - set(PARAMETERS)):
-            raise unknown_name("parameter", unknown[0], PARAMETERS)
-        for name in sorted(names):
-            _require_plain_points(name, PARAMETERS[name])
-        self.names = [name for name in PARAMETERS if name in names]  # the cheap come first
-        self.invariant = all(PARAMETERS[name].invariant for name in names)
+        named = {name: parameter_named(name) for name in sorted(names)}
+        for name, parameter in named.items():
+            _require_plain_points(base_name(name), parameter)
+        order = list(PARAMETERS)  # the cheap come first
+        self.names = sorted(names, key=lambda name: (name not in order, order.index(base_name(name))))
+        self.symmetry = common_group(parameter.invariant_under for parameter in named.values())
+        """The name of the largest group that is known to keep the claim."""
+        self.invariant = True
         with_helpers = (each for name in self.names for each in (*helpers_of(name), name))
         self._with_helpers = list(dict.fromkeys(with_helpers)) if inequalities else self.names
 
@@ -162,7 +165,9 @@ class TextJudge(Judge):
         return self.text.replace(" ", "")
 
     def users_code(self) -> dict[str, object]:
-        return {} if set(self.names).isdisjoint(registered()) else self._registered()  # one may call another
+        return (
+            {} if set(map(base_name, self.names)).isdisjoint(registered()) else self._registered()
+        )  # one may call another
 
     def _find(self, rows: Rows, in_full: bool, inequalities: bool) -> Finding:
         return self._complete(rows, {}, in_full, inequalities)
@@ -171,13 +176,13 @@ class TextJudge(Judge):
         return parse(self.text).slack(self._padded(finding.values))
 
     def outcomes(self, points: int, masks: Masks, until: float) -> NDArray[np.int8]:
-        counted = [name for name in self.names if name in KERNELS]
+        counted = [name for name in self.names if kernel_of(name)]
         outcomes, known = self._by_kernels(counted, points, masks, inequalities=False)
         if len(counted) == len(self.names):
             return outcomes
         places = np.flatnonzero(outcomes == Outcome.UNDECIDED)
         if self.inequalities and len(places):
-            counted = [name for name in dict.fromkeys(["size", "points", *self._with_helpers]) if name in KERNELS]
+            counted = [name for name in dict.fromkeys(["size", "points", *self._with_helpers]) if kernel_of(name)]
             pruned, _ = self._by_kernels(counted, points, masks[places], inequalities=True)
             outcomes[places[: len(pruned)]] = np.where(pruned == Outcome.REFUTED, Outcome.UNDECIDED, pruned)
         for place in np.flatnonzero(outcomes == Outcome.UNDECIDED).tolist():
@@ -191,7 +196,7 @@ class TextJudge(Judge):
         self, names: list[str], points: int, masks: Masks, *, inequalities: bool
     ) -> tuple[NDArray[np.int8], Callable[[int], Values]]:
         """What these parameters decide, up to the first counterexample, and a way to their values at each place."""
-        columns = {name: KERNELS[name](masks, points) for name in names}
+        columns = {name: kernel(masks, points) for name in names if (kernel := kernel_of(name))}
         kinds, firsts = np.zeros(len(masks), np.intp), np.zeros(1, np.intp)
         for column in columns.values():
             _, firsts, kinds = np.unique(kinds << 8 | column, return_index=True, return_inverse=True)
@@ -227,7 +232,7 @@ class TextJudge(Judge):
             is_known = name in searched or ((span := values.get(name)) is not None and span.exact)
             if not is_known and self._decide(values) == Outcome.UNDECIDED:
                 try:
-                    question = self.parameters[name].ask(concepts).sharing(listing)
+                    question = parameter_named(name, self.parameters).ask(concepts).sharing(listing)
                     searched[name] = _span(best_result(question, current_run(), partial(decides, name)))
                 except Undefined:
                     searched[name] = None

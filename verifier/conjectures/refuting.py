@@ -27,7 +27,7 @@ from verifier.quantities.registry import PARAMETERS, registered
 from verifier.questions import conventions
 from verifier.questions.question import Question
 from verifier.solvers.workers import Workers
-from verifier.symmetry.class_orbits import GROUPS, MOST_POINTS
+from verifier.symmetry.class_orbits import GROUPS, MOST_POINTS, common_group
 
 SEARCH_POINTS = Limit("SEARCH_POINTS", 64, "points")
 
@@ -102,7 +102,9 @@ class Refute(Question[Survey]):
         """What tries the claim on a class, and the group to sweep under."""
         if isinstance(self.claim, str):
             judge = TextJudge(self.claim, inequalities=self.inequalities)
-            return judge, self.symmetry or ("full" if judge.invariant else "none")
+            group = self.symmetry or judge.symmetry
+            judge.invariant = group != "none" and common_group([group, judge.symmetry]) == group
+            return judge, group
         invariant = self.symmetry is None
         return CallableJudge(self.claim, invariant=invariant, inequalities=self.inequalities), self.symmetry or "full"
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from verifier.checker.unknowns.arithmetic import NoValue, TooClose, binomial
 from verifier.conjectures import reals
 from verifier.conjectures.reals import Real
 from verifier.model.bounds import Undefined
@@ -143,6 +144,30 @@ def _power_of_negative(x: Span, y: Span) -> Span:
     magnitude = power(negate(least(x, FALSE)), y)
     below = negate(magnitude) if whole % 2 else magnitude
     return hull(below, power(most(x, FALSE), y)) if x.high > 0 else below
+
+
+def sqrt(x: Span) -> Span:
+    """A span that holds the square root of x. Raises `Undefined` if x is surely negative."""
+    if x.exact and isinstance(x.low, Fraction) and x.low >= 0:
+        root = Fraction(*map(math.isqrt, x.low.as_integer_ratio()))
+        if root**2 == x.low:
+            return Span(root, root, x.doubtful)
+    return power(x, point(Fraction(1, 2)))
+
+
+def binom(n: Span, k: Span) -> Span:
+    """A span that holds n choose k. Raises `Undefined` if n is surely negative, or either is surely not whole."""
+    if not (n.exact and k.exact):
+        return ANYTHING
+    if n.low != floor(n).low or k.low != floor(k).low:
+        raise Undefined("a binomial coefficient of a number that is not whole")
+    try:
+        ways = Fraction(binomial(Fraction(math.floor(n.low)), Fraction(math.floor(k.low))))
+    except NoValue:
+        raise Undefined("a binomial coefficient of a negative number") from None
+    except TooClose:
+        raise TooLarge("a binomial coefficient in the claim is too large; compare smaller numbers") from None
+    return Span(ways, ways, n.doubtful or k.doubtful)
 
 
 def _truth(surely: bool, possibly: bool, x: Span, y: Span) -> Span:

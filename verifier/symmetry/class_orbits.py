@@ -9,7 +9,7 @@ the other points. So tables about the halves, which have at most 16 bits, decide
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -49,6 +49,13 @@ GROUPS = {
     "flips": PointGroup(False, True, "classes are taken up to flipping the labels of any points"),
     "none": PointGroup(False, False, "classes are taken with no symmetry"),
 }
+
+
+def common_group(names: Iterable[str]) -> str:
+    """The name of the largest group that lies within each of these."""
+    groups = [GROUPS[name] for name in names]
+    common = all(group.permutes for group in groups), all(group.flips for group in groups)
+    return next(name for name, group in GROUPS.items() if (group.permutes, group.flips) == common)
 
 
 @cache
