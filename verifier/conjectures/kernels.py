@@ -79,8 +79,9 @@ def _how_many(wires: Wires, classes: int) -> Counts:
 def _thresholds(name: str, points: int) -> tuple[int, _Program]:
     """The parameter's least value, and the circuit that says which of the others it reaches."""
     recursion = recursion_of(name)
+    at_least = recursion and recursion.at_least
     assert recursion
-    assert (at_least := recursion.at_least)
+    assert at_least
     least, *others = recursion.values(points)
     return least, _Program(points, lambda unknown: [at_least(unknown, k) for k in others])
 

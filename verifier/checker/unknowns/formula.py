@@ -53,30 +53,27 @@ def always_defined(node: ast.expr, points: int) -> bool:
 
 
 class ClaimFormula:
-    """The clauses are those of `circuit`. Parameters outside `defined` are just numbers, tied to no class."""
+    """The clauses are those of `circuit`. With no `unknown` class, the parameters are just numbers."""
 
-    def __init__(
-        self, circuit: Circuit, points: int, defined: Collection[str], unknown: UnknownClass | None = None
-    ) -> None:
-        self.circuit, self.points, self.defined = circuit, points, defined
-        if unknown is None and defined:
-            # A solver first tries variables as true, so members are negated ones, and small classes come first.
-            unknown = UnknownClass(circuit, points, [-circuit.variable() for _ in range(1 << points)])
+    def __init__(self, circuit: Circuit, points: int, unknown: UnknownClass | None) -> None:
+        self.circuit, self.points = circuit, points
         self.unknown = unknown or UnknownClass(circuit, 0, [ALWAYS])
         circuit.require(*self.unknown.members)
         self.thresholds: dict[tuple[str, int], int] = {}
         """For a name and k, the literal that says that the parameter is at least k."""
         self.sides: set[tuple[str, int, bool]] = set()
-        """The truth values of thresholds that the clauses rely on."""
+        """The truth values of thresholds that are tied to the class."""
+        self._tied: Collection[str] = ()
 
-    def require(self, claim: str, truth: bool) -> None:
-        """The claim is defined, and has this truth value."""
+    def require(self, claim: str, truth: bool, tied: Collection[str]) -> None:
+        """The claim is defined and has this truth value. What it says of the `tied` names is tied to the class."""
+        self._tied = tied if self.unknown.points else ()
         self.circuit.require(self._possibly(claim_tree(claim), truth))
 
     def add_lemma(self, name: str, k: int, hint: Any) -> None:
         """What the parameter's recursion makes of the hint. No hint can give a clause that is false."""
         recursion = recursion_of(name)
-        if name not in self.defined or not recursion or not recursion.lemma or (name, k) not in self.thresholds:
+        if not (self.unknown.points and recursion and recursion.lemma and (name, k) in self.thresholds):
             raise ValueError(f"there is no lemma on {name} >= {k}")
         truth, consequence = recursion.lemma(self.unknown, k, hint)
         self.circuit.require(-self.thresholds[name, k] if truth else self.thresholds[name, k], consequence)
@@ -153,7 +150,7 @@ class ClaimFormula:
         if not values.start < k < values.stop:
             return ALWAYS if (k <= values.start) == truth else NEVER
         if (name, k) not in self.thresholds:
-            exact = recursion.at_least if name in self.defined else None
+            exact = recursion.at_least if name in self._tied else None
             new = exact(self.unknown, k) if exact else circuit.variable()
             for (other, j), literal in self.thresholds.items():
                 if other == name:
@@ -161,10 +158,34 @@ class ClaimFormula:
             self.thresholds[name, k] = new
         side = self.thresholds[name, k] if truth else -self.thresholds[name, k]
         consequence = recursion.if_at_least if truth else recursion.if_below
-        if consequence and name in self.defined and (name, k, truth) not in self.sides:
-            circuit.require(-side, consequence(self.unknown, k))
-        self.sides.add((name, k, truth))
+        if name in self._tied and (name, k, truth) not in self.sides:
+            self.sides.add((name, k, truth))
+            circuit.require(-side, consequence(self.unknown, k) if consequence else ALWAYS)
         return side
+
+
+def negation(
+    circuit: Circuit,
+    points: int,
+    unknown: UnknownClass | None,
+    claim: str,
+    theorems: Sequence[str],
+    helpers: Sequence[str],
+) -> ClaimFormula:
+    """The claim is false and the theorems are true. Of the parameters in those, the `helpers` are tied to the class."""
+    formula = ClaimFormula(circuit, points, unknown)
+    formula.require(claim, False, names_in(claim_tree(claim)))
+    for theorem in theorems:
+        formula.require(theorem, True, helpers)
+    return formula
+
+
+def any_class(circuit: Circuit, points: int) -> UnknownClass:
+    """A class with a new variable for each function.
+
+    A solver first tries variables as true. So members are negated ones, and small classes come first.
+    """
+    return UnknownClass(circuit, points, [-circuit.variable() for _ in range(1 << points)])
 
 
 def _involutions(points: int, permutes: bool, flips: bool) -> Iterator[Callable[[int], int]]:

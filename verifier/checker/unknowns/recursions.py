@@ -1,4 +1,4 @@
-"""What "this parameter is at least k" means for an unknown class. k is above the parameter's least value, and in range."""
+"""What "this parameter is at least k" means for an unknown class, where k is one of its values but the least."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Recursion:
     if_at_least: Threshold | None = None
     if_below: Threshold | None = None
     lemma: Callable[[UnknownClass, int, Any], tuple[bool, int]] | None = None
-    """From k and any hint: a truth value of "at least k", and one more consequence of it. A bad hint is a ValueError."""
+    """From k and any hint: a truth value of "at least k", and a consequence of it. A bad hint is a ValueError."""
     values: Callable[[int], range] = lambda points: range(points + 1)
     """All that it can be on so many points."""
     kept_by_flips: bool = True
