@@ -10,12 +10,14 @@ from __future__ import annotations
 import math
 import pickle
 import time
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from verifier.model.memory import Allowance
+from verifier.model.numbers import Value
 from verifier.model.run import Run
 from verifier.quantities.registry import PARAMETERS, registered
 from verifier.questions.answer import Answer
@@ -48,6 +50,11 @@ class _Cell:
         return self.work.row.answers[self.name]
 
     @property
+    def size(self) -> Value:
+        """That of its class."""
+        return self.work.row.answers["size"].result.lower.value
+
+    @property
     def is_waiting(self) -> bool:
         """Whether more time could give it closer bounds, or its witness."""
         return self.cut_short and (self.answer.status == "bounds" or "witness" in self.answer.details)
@@ -70,6 +77,7 @@ class Turns:
     def steps(self) -> Iterator[None]:
         """Pauses whenever a row may have changed."""
         yield from self._begin(self._works, _SHARE_FOR_FIRST_TURNS)
+        yield from self._after_warming_up()
         while True:
             unlisted = [work for work in self._works if work.seconds_to_list < math.inf]
             waiting = [cell for cell in self._cells if cell.is_waiting]
@@ -100,6 +108,16 @@ class Turns:
                 if not any(cell.is_waiting for cell in cells):
                     work.release()
 
+    def _after_warming_up(self) -> Iterator[None]:
+        """Repeats a first turn that ran out where a larger class needed no more: it went on loading the search."""
+        largest_done: dict[str, Value] = {}
+        for cell in self._cells:
+            if not cell.is_waiting:
+                largest_done[cell.name] = max(cell.size, largest_done.get(cell.name, 0))
+        for cell in self._cells:
+            if cell.is_waiting and cell.size <= largest_done.get(cell.name, -1):
+                yield from _turn_here(cell, self._run, cell.seconds)
+
     def _workers(self, cells: list[_Cell], run: Run) -> int:
         if len(cells) < 2 or run.seconds_left < _SECONDS_WORTH_A_POOL or any(cell.needs_all_memory for cell in cells):
             return 1
@@ -110,7 +128,7 @@ class Turns:
         cells = sorted(waiting, key=lambda cell: cell.seconds)
         while cells and not _is_worth(_part(run, len(cells), self._workers(cells, run)), cells[-1].seconds):
             cells.pop()
-        return sorted(cells, key=lambda cell: (cell.work.row.answers["size"].lower, self._names.index(cell.name)))
+        return sorted(cells, key=lambda cell: (cell.size, self._names.index(cell.name)))
 
     def _round(self, cells: list[_Cell], run: Run) -> Iterator[None]:
         if (workers := self._workers(cells, run)) > 1:
@@ -139,37 +157,63 @@ def _turn_here(cell: _Cell, run: Run, seconds: float) -> Iterator[None]:
     cell.needs_all_memory = False
 
 
+@dataclass(frozen=True)
+class _Mailbox:
+    """A file with a worker's latest answer, so that Ctrl-C, or a worker that must be killed, loses no bounds."""
+
+    path: Path
+
+    def put(self, answer: Answer) -> None:
+        import cloudpickle
+
+        draft = self.path.with_suffix(".draft")
+        draft.write_bytes(cloudpickle.dumps(answer))
+        draft.replace(self.path)
+
+    def take(self) -> Answer | None:
+        """The answer that has come since the last call, if any."""
+        try:
+            answer: Answer = pickle.loads(self.path.replace(self.path.with_suffix(".taken")).read_bytes())
+        except FileNotFoundError:
+            return None
+        return answer
+
+
 def _turns_in_pool(cells: list[_Cell], run: Run, workers: int, whole: Run) -> Iterator[None]:
     """Gives each cell a turn within `run`. Workers that overstay are awaited until the `whole` run is over."""
     import cloudpickle
 
-    queue, running = cells[::-1], dict[Future[tuple[Answer | None, float]], tuple[_Cell, float]]()
+    queue = cells[::-1]
+    running: dict[Future[float], tuple[_Cell, float, _Mailbox]] = {}
     added = {name: PARAMETERS[name] for name in registered()}
     terms, memory = replace(run, memory=None, jobs=1), run.memory_limit // (workers + 1)
     patient = replace(whole, deadline=whole.deadline + _SECONDS_TO_REPORT)
-    with executors.pool(workers) as (executor, _):
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, executors.pool(workers) as (executor, _size):
         while (queue := [cell for cell in queue if cell.is_waiting and run.seconds_left > 0]) or running:
             while queue and len(running) < workers:
                 seconds, cell = _part(run, len(queue), workers), queue.pop()
-                task = cloudpickle.dumps((cell.work.search(cell.name), added))
-                running[executor.submit(_turn_in_worker, task, terms, seconds, memory)] = cell, seconds
-            for future in wait(running, _POLL, FIRST_COMPLETED).done:
-                (cell, seconds), (answer, taken) = running.pop(future), future.result()
-                cell.end_turn(seconds, taken)
-                if answer is not None:
+                task, mailbox = (cell.work.search(cell.name), added), _Mailbox(Path(folder, str(id(cell))))
+                future = executor.submit(_turn_in_worker, cloudpickle.dumps(task), terms, seconds, memory, mailbox)
+                running[future] = cell, seconds, mailbox
+            done = wait(running, _POLL, FIRST_COMPLETED).done
+            for cell, _, mailbox in running.values():
+                if (answer := mailbox.take()) is not None:
                     cell.work.take(cell.name, answer)
-                    if "memory limit" in answer.details.get("stopped", ""):  # of which a worker has only a part
-                        cell.seconds, cell.cut_short, cell.needs_all_memory = 0, True, True
-                yield
+                    yield
+            for future in done:
+                cell, seconds, _ = running.pop(future)
+                cell.end_turn(seconds, future.result())
+                if "memory limit" in cell.answer.details.get("stopped", ""):  # of which a worker has only a part
+                    cell.seconds, cell.cut_short, cell.needs_all_memory = 0, True, True
             patient.tick()
 
 
-def _turn_in_worker(task: bytes, terms: Run, seconds: float, memory: int) -> tuple[Answer | None, float]:
-    """The last answer of the turn, and its seconds."""
-    start = time.monotonic()
+def _turn_in_worker(task: bytes, terms: Run, seconds: float, memory: int, mailbox: _Mailbox) -> float:
+    """The seconds that the turn took. Its answers go to the mailbox."""
     search: Search
     search, added = pickle.loads(task)
     PARAMETERS.update(added)
-    run = replace(terms, memory=Allowance(memory, whole_process=False)).within(seconds)
-    last = deque(search.answers(run), maxlen=1)
-    return last.pop() if last else None, time.monotonic() - start
+    start = time.monotonic()
+    for answer in search.answers(replace(terms, memory=Allowance(memory, whole_process=False)).within(seconds)):
+        mailbox.put(answer)
+    return time.monotonic() - start
