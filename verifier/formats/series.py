@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -42,7 +42,11 @@ class Case:
     @property
     def series(self) -> str:
         """The name that it shares with the others of its series."""
-        return class_string(self.family, {key: value for key, value in self.settings.items() if key != self.ranged})
+        return self.name_without([self.ranged])
+
+    def name_without(self, keys: Container[str | None]) -> str:
+        """Its name, less these settings."""
+        return class_string(self.family, {key: value for key, value in self.settings.items() if key not in keys})
 
     def __getstate__(self) -> dict[str, Any]:
         """A stored answer holds none of the user's code."""

@@ -20,6 +20,8 @@ from verifier.tables.rows import Row, is_blank, series_in
 _COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#000000", "#e69f00")
 _MARKERS = "osDvP"
 _PANELS_ACROSS = 3
+_SPREAD = 0.3
+"""Lines are moved aside within this width, so that equal values and bars do not hide each other."""
 _RATIO_FOR_LOG_SCALE = 200
 _LARGEST_DRAWN = 10**200
 
@@ -41,8 +43,9 @@ def panels(answer: Answer) -> Figure:
         if is_along_range:
             axes.set_xlabel(label(", ".join(dict.fromkeys(setting_text(row.case.ranged) for row in rows)), 40))
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-            for each, style in zip(series, styles, strict=True):
-                _draw(axes, [row.case.settings[row.case.ranged or ""] for row in each], each, name, style)
+            for line, (each, style) in enumerate(zip(series, styles, strict=True)):
+                aside = _SPREAD * (line - (len(series) - 1) / 2) / len(series)
+                _draw(axes, [row.case.settings[row.case.ranged or ""] + aside for row in each], each, name, style)
         else:
             axes.set_xticks(range(len(rows)), [label(row.case.name, 28) for row in rows], rotation=40, ha="right")
             _draw(axes, range(len(rows)), rows, name, styles[0] | {"linestyle": ""})
@@ -63,7 +66,7 @@ def _ends(cell: Answer) -> list[float]:
     return [float(bound.value) for bound in cell.bounds if bound.value < _LARGEST_DRAWN]
 
 
-def _draw(axes: Axes, places: Sequence[int], rows: Sequence[Row], name: str, style: dict[str, Any]) -> None:
+def _draw(axes: Axes, places: Sequence[float], rows: Sequence[Row], name: str, style: dict[str, Any]) -> None:
     """A line through the settled values, which breaks at any other cell. There a bar shows the bounds."""
     cells = [row.answers[name] for row in rows]
     axes.plot(places, [_ends(c)[0] if c.status == "exact" and _ends(c) else math.nan for c in cells], **style)
@@ -80,6 +83,7 @@ def _scale(axes: Axes, cells: list[Answer]) -> None:
     ends = [end for cell in cells for end in _ends(cell)]
     if ends and min(ends) > 0 and max(ends) > _RATIO_FOR_LOG_SCALE * min(ends):
         axes.set_yscale("log")
+        axes.yaxis.set_major_formatter("{x:g}")  # the usual labels are mathematics, which is switched off
     elif all(end.is_integer() for end in ends):
         axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.margins(0.07, 0.12)

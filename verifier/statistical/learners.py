@@ -20,6 +20,7 @@ from verifier.statistical.halfspaces import ChowSearch
 from verifier.statistical.protocol import Learner
 from verifier.statistical.rules import Elimination, RuleByRule
 from verifier.statistical.weak import Correlating
+from verifier.statistical.widths import least_width
 
 Builder = Callable[[ConceptClass, Distribution, Fraction], Learner]
 
@@ -41,6 +42,8 @@ def _width(concepts: ConceptClass, name: str) -> int:
     widths = _widths(concepts)
     if name == "decision-list":
         return widths.get(name, 1)
+    if name not in widths and concepts.is_listed:
+        return least_width(concepts.listing().matrix, label=name == "dnf")
     if name not in widths:
         raise BadInput(f"the learner {name!r} takes its width from the class, so give one such as {name}:n=3,width=2")
     return widths[name]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import cast
@@ -26,8 +26,6 @@ from verifier.quantities.sharing import SharedBounds
 from verifier.questions.answer import Answer
 from verifier.questions.settling import inequality_details
 from verifier.tables.rows import Row
-
-_SHARE_USED = "its share of the time limit was used"
 
 
 def blank_answers(names: tuple[str, ...]) -> dict[str, Answer]:
@@ -72,10 +70,10 @@ class RowWork:
                 self._note_shape(self._concepts)
                 self._shared = SharedBounds(self._concepts, listing_of(self._concepts))
         except (TooLarge, OutOfMemory) as error:
-            self._stop(str(error))
+            self.stop(str(error), self.row.answers)
         except OutOfTime:
             self.seconds_to_list = seconds
-            self._stop(f"{_SHARE_USED} before the class was listed")
+            self.stop("its share of the time limit was used before the class was listed", self.row.answers)
         return self._shared is not None
 
     def _note_shape(self, concepts: ConceptClass) -> None:
@@ -87,9 +85,10 @@ class RowWork:
                 result: Result[None] = Result.exactly(count, Ground.ARGUMENT)
                 self._put(name, parameter_answer(name, PARAMETERS[name].ask(concepts), result, {}))
 
-    def _stop(self, reason: str) -> None:
-        for name, answer in self.row.answers.items():
-            if answer.status == "bounds":
+    def stop(self, reason: str, names: Iterable[str]) -> None:
+        """Note why those of these cells that have only bounds are not settled."""
+        for name in names:
+            if (answer := self.row.answers[name]).status == "bounds":
                 self._put(name, answer.noting(stopped=reason))
 
     def search(self, name: str) -> Search:
@@ -104,8 +103,8 @@ class RowWork:
         if answer.bounds is None or answer.result.is_within(known.result):
             self._put(name, answer)
             shared.note(name, answer.result.as_searched)
-        elif "stopped" in answer.details and known.status == "bounds":
-            self._put(name, known.noting(stopped=answer.stopped))
+        elif "stopped" in answer.details:
+            self.stop(answer.stopped, [name])
         for other, cell in self.row.answers.items():
             if cell.status == "bounds":
                 self._put(other, _tightened(other, cell, shared))

@@ -56,7 +56,7 @@ def table_parts(cases: Sequence[Case], names: Sequence[str], details: Details) -
     records = details["rows"]
     ranged = list(dict.fromkeys(case.ranged for case in cases if case.ranged))
     is_one_series = all(case.ranged for case in cases) and len({case.series for case in cases}) == 1
-    keys: list[Column] = [] if is_one_series else [("class", [_notation(case.series) for case in cases])]
+    keys: list[Column] = [] if is_one_series else [("class", [_notation(case.name_without(ranged)) for case in cases])]
     keys += [(Variable(printable(key)), [_setting(case, key) for case in cases]) for key in ranged]
     columns = [(name, [_cell(record["parameters"][name]) for record in records]) for name in names]
     columns = [column for column in columns if column not in keys]  # such as the points of singletons:points=1..5

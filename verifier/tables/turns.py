@@ -155,6 +155,8 @@ def _turn_here(cell: _Cell, run: Run, seconds: float) -> Iterator[None]:
         yield
     cell.end_turn(seconds, time.monotonic() - start)
     cell.needs_all_memory = False
+    if cell.is_waiting and run.deadline == math.inf:  # its search would blame a time limit, and there is none
+        cell.work.stop("it had only its first, short turn", [cell.name])
 
 
 @dataclass(frozen=True)
