@@ -9,7 +9,10 @@ from tests.brute import parameters_compression as brute
 from tests.brute.games import functions, subsets
 from tests.dimensions.witnesses import UP_TO_FOUR
 from tests.matrices import WARMUTH, matrix, question
+from verifier.dimensions.compression.attempts import symmetric_scheme
+from verifier.dimensions.compression.decoder import Decoder
 from verifier.dimensions.compression.samples import Samples
+from verifier.dimensions.compression.showing import named_scheme
 from verifier.dimensions.compression.solving import search_for
 from verifier.dimensions.compression.subgroups import Subgroups
 from verifier.model.run import Run
@@ -101,31 +104,28 @@ def test_warmuths_class():
 
 
 @every_form
-def test_every_scheme_that_respects_a_group_can_be_read_back(form):
-    from verifier.dimensions.compression.showing import named_scheme
-
-    rows, schemes = functions(4), 0
-    samples, size = Samples(matrix(rows, 4), form), 4 if form == "unlabelled" else 2
-    if form == "unlabelled":
-        rows = [row for row in rows if sum(row) <= 2]
-        samples, size = Samples(matrix(rows, 4), form), 2
+def test_both_searches_under_many_groups(form):
+    """The local search finds just what the solver does, and every scheme can be read back from its orbits."""
+    rows, schemes = [row for row in functions(4) if form != "unlabelled" or sum(row) <= 2], 0
+    samples = Samples(matrix(rows, 4), form)
     for group in Subgroups(samples, 0).draw(12):
-        if scheme := search_for(samples, size, group).scheme():
-            assert group.has_room(samples.concepts, list(samples.keys(range(4), size)))
-            check_scheme(named_scheme(samples, scheme, list("1234")), rows, size, form)
-            schemes += 1
+        if scheme := search_for(Decoder(samples, 2, group)).scheme():
+            with Run().metered().active():
+                for found in scheme, symmetric_scheme(samples, 2, group):
+                    check_scheme(named_scheme(samples, found, list("1234")), rows, 2, form)
+            schemes += len(group) > 1
     assert schemes
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("form", ["labelled", "unlabelled", "proper"])
-def test_a_class_with_too_many_samples_to_list(form):
-    found = verifier.profile("half-intervals:points=36", only=NAMES[form]).parameters[NAMES[form]]
+@every_form
+def test_a_class_with_too_many_points_for_an_array_of_samples(form):
+    found = verifier.profile("half-intervals:points=16", only=NAMES[form]).parameters[NAMES[form]]
     assert found.value == 1
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("points", [9, 10])
+@pytest.mark.parametrize(
+    "points", [6, pytest.param(9, marks=pytest.mark.slow), pytest.param(10, marks=pytest.mark.slow)]
+)
 def test_cubes_that_need_symmetry(points):
     value, witness = settled(functions(points), points, "labelled")
-    assert (value, bool(witness["symmetries"])) == (3, True)
+    assert (value, bool(witness["symmetries"])) == (2 if points == 6 else 3, True)

@@ -13,6 +13,7 @@ from verifier.families.tables import table_text
 from verifier.model import bits
 from verifier.model.bounds import ONE, ZERO, Found, Ground, Result
 from verifier.model.data import Json
+from verifier.model.literals import all_rows, literal_masks
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, spend
 from verifier.quantities.quantity import Quantity
@@ -116,9 +117,13 @@ def many_shattered_sets(matrix: Matrix) -> list[int]:
     disputed = np.flatnonzero((ones > 0) & (ones < size)).tolist()
     if len(disputed) >= size:
         return [0, *(1 << point for point in disputed[:size])]
-    shifted = _shifted_down(matrix)
+    shifted, columns = _shifted_down(matrix), literal_masks(matrix)[1::2]
     # Subsets of shattered sets are shattered. So if any set is missing, then so is one whose subsets are all there.
-    others = (points for points in _just_outside(shifted, disputed) if _is_shattered(matrix, points))
+    others = (
+        sum(1 << x for x in points)
+        for points in _just_outside(shifted, disputed)
+        if _is_shattered(all_rows(matrix), [columns[x] for x in points])
+    )
     return sorted([*shifted, *islice(others, 1)], key=lambda points: (points.bit_count(), points))
 
 
@@ -135,17 +140,20 @@ def _shifted_down(matrix: Matrix) -> set[int]:
     return tables
 
 
-def _just_outside(family: set[int], points: list[int]) -> Iterator[int]:
+def _just_outside(family: set[int], points: list[int]) -> Iterator[list[int]]:
     """The sets of these points that are not in the family, though all their subsets are."""
     for member in family:
         spend(50 + 6 * len(points))
-        parts = [member ^ 1 << point for point in points if member >> point & 1]
-        for bit in (1 << point for point in points if point >= member.bit_length()):
-            if member | bit not in family and all(part | bit in family for part in parts):
-                yield member | bit
+        inside = [point for point in points if member >> point & 1]
+        for point in (point for point in points if point >= member.bit_length()):
+            if (larger := member | 1 << point) not in family and all(larger ^ 1 << x in family for x in inside):
+                yield [*inside, point]
 
 
-def _is_shattered(matrix: Matrix, points: int) -> bool:
-    spend(300 + matrix.rows.size // 2)
-    patterns = bits.first_occurrences(matrix.rows & bits.from_tables([points], matrix.width))
-    return len(patterns) == 1 << points.bit_count()
+def _is_shattered(rows: int, columns: list[int]) -> bool:
+    cells = [rows]
+    for column in columns:
+        spend(5 + 4 * len(cells), rows.bit_length())
+        if not all(cells := [half for cell in cells for half in (cell & column, cell & ~column)]):
+            return False
+    return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from verifier.model.bounds import Result, Undefined
@@ -14,7 +15,12 @@ from verifier.quantities.quantity import Quantity
 
 def metered_results(question: Quantity[Any], run: Run, steps: int | None = None) -> Iterator[Result[Any]]:
     """Its results on a fresh budget of so many steps: by default, the usual. Raises as `numeric_results` does."""
-    return numeric_results(question, run.metered(steps))
+    return numeric_results(question, run.metered(steps) if steps is not None else with_budget(question, run))
+
+
+def with_budget(question: Quantity[Any], run: Run) -> Run:
+    """The run, with the fresh budget that the question usually gets."""
+    return replace(run, budget=replace(run, effort=run.effort * question.budgets).metered().budget)
 
 
 def numeric_results(question: Quantity[Any], run: Run) -> Iterator[Result[Any]]:

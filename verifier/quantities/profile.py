@@ -16,7 +16,7 @@ from verifier.model.run import Run, Spent
 from verifier.oracles.automatic import listing_of
 from verifier.present.parts import Details, Line, Part, Phrase, Table, parts_of, phrase, without
 from verifier.present.wording import amount
-from verifier.quantities.evaluating import numeric_results
+from verifier.quantities.evaluating import numeric_results, with_budget
 from verifier.quantities.quantity import Quantity
 from verifier.quantities.registry import PARAMETERS
 from verifier.quantities.sharing import SharedBounds
@@ -182,7 +182,7 @@ class _Entry:
         stopped = "its budget of work was spent"
         try:
             with suppress(Spent):
-                yield from self._search(question, run.within(_SHARE_FOR_SEARCH * seconds).metered())
+                yield from self._search(question, with_budget(question, run.within(_SHARE_FOR_SEARCH * seconds)))
         except TooLarge as error:
             stopped = str(error)
         except OutOfMemory as error:

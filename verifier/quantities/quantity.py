@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 from verifier.families.base import Listing
 from verifier.families.tables import table_text
@@ -24,6 +24,9 @@ class Quantity(ClassQuestion[Found]):
 
     The docstring of a subclass defines it and gives its source. `narrow` raises `Undefined` where it has no value.
     """
+
+    budgets: ClassVar[int] = 1
+    """How many of the usual budgets of work its search gets."""
 
     @cached_property
     def listing(self) -> Listing:

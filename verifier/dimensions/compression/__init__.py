@@ -4,7 +4,10 @@ samples     a class on the points that matter, with its samples as bit masks, an
 counting    lower bounds, from counting on some of the points
 mistakes    the scheme that keeps the mistakes of an online learner
 subgroups   small groups of symmetries, which a scheme may be asked to respect
-solving     the search for a scheme of one size that respects one group
+decoder     the unknowns of a decoder of one size that respects one group
+solving     the search for their values by a SAT solver, which can also show that there are none
+local_search  a faster search for them, on few points
 showing     a scheme as people read it
-question    the four quantities, and the order in which all this is tried
+attempts    the order in which sizes and groups are tried
+question    the four quantities
 """

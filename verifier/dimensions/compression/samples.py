@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import accumulate, combinations
+from operator import and_
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -65,6 +66,7 @@ class Samples:
         self.everything, self.masks = all_rows(matrix), literal_masks(self.matrix)
         both = np.stack((~labels, labels), axis=2).reshape(len(matrix), 2 * self.width)
         self.concepts = list(map(bits.to_table, bits.pack(both)))
+        self._all_keys: dict[int, list[int]] = {}
 
     def key(self, literal: int) -> int:
         """What the decoder sees of a label that is kept."""
@@ -91,6 +93,12 @@ class Samples:
                     if left := alive if self.form == "unlabelled" else alive & self.masks[literal]:
                         stack.append((key | self.key(literal), left, place + 1, room - 1))
 
+    def all_keys(self, size: int) -> list[int]:
+        """The keys of at most so many points."""
+        if size not in self._all_keys:
+            self._all_keys[size] = list(self.keys(range(self.width), size))
+        return self._all_keys[size]
+
     def fitting(self, sample: int) -> int:
         """The rows that fit a sample, as a bit mask."""
         alive = self.everything
@@ -102,7 +110,7 @@ class Samples:
         """Realisable samples that no rule serves. There is one at least, unless the rules are a scheme.
 
         Point by point, a sample has either label or none. Of two beginnings that leave the same concepts and the same
-        rules, only one is followed.
+        rules, only one is followed. What is found is made minimal, since a short sample says more to a solver.
         """
         spend(len(rules) * (10 + self.width // 4))
         every_rule = (1 << len(rules)) - 1
@@ -120,7 +128,7 @@ class Samples:
                 spend(64 * 8, len(rules) // 4)
             if point == self.width:
                 if not serving:
-                    yield sample
+                    yield _shrunk(sample, branches)
                 continue
             if point < self.width - _POINTS_NOT_REMEMBERED:
                 if (point, alive, serving) in seen:
@@ -134,3 +142,19 @@ class Samples:
         """For each literal, which of the samples have it."""
         labels = bits.unpack(bits.from_tables(samples, 2 * self.width), 2 * self.width)
         return list(map(bits.to_table, bits.pack(np.ascontiguousarray(labels.T))))
+
+
+def _shrunk(sample: int, branches: list[list[tuple[int, int, int]]]) -> int:
+    """A part of an unserved sample that is unserved too, from dropping each label in turn if that keeps it so."""
+    spend(8 * len(branches))
+    taken = [options[sample >> 2 * point & 3] for point, options in enumerate(branches)]
+    serving_later = list(accumulate((allowed for _, _, allowed in reversed(taken)), and_, initial=-1))
+    serving_later.pop()
+    serving = -1
+    for (label, _, allowed), ((_, _, without), _, _) in zip(taken, branches, strict=True):
+        if serving & without & serving_later.pop():
+            serving &= allowed
+        else:
+            serving &= without
+            sample &= ~label
+    return sample

@@ -2,78 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from itertools import islice
 
-from verifier.dimensions.compression.samples import Rule, Samples, Scheme, literals_of
-from verifier.dimensions.compression.subgroups import Subgroup
-from verifier.encodings.formula import FALSE, TRUE, Formula
+from verifier.dimensions.compression.decoder import Decoder
+from verifier.dimensions.compression.samples import Rule, Scheme, literals_of
+from verifier.encodings.formula import FALSE
 from verifier.model.errors import Fault
 from verifier.model.run import current_budget, spend
 from verifier.solvers.metered import MeteredSolver
 
 _STEPS_PER_CLAUSE = 12
-_ORBITS_PER_ROUND = 400
+_SAMPLES_PER_ROUND = 400
 
 
 class SchemeSearch:
-    """The unknowns are the decoder's labels for one key from each orbit. They are the same all along an orbit.
+    """A sample gets its clauses only once a decoder has failed on it. Under the trivial group it is complete."""
 
-    A sample gets its clauses only once a decoder has failed on it. Under the trivial group the search is complete.
-    """
-
-    def __init__(self, samples: Samples, size: int, group: Subgroup) -> None:
-        self._samples, self._size, self._group = samples, size, group
-        self._formula = Formula()
-        self._decoder: dict[int, list[int]] = {}
-        """For each key and each literal, what says that the key's function has the literal."""
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder, self._formula = decoder, decoder.formula
+        self._samples, self._size, self._group = decoder.samples, decoder.size, decoder.group
         self.required: list[int] = []
         """The samples that have their clauses."""
 
     def scheme(self) -> Scheme | None:
         """A scheme, or None if none of this size respects the group. Raises `Spent`."""
+        samples, group = self._samples, self._group
+        for key in self._decoder.first_keys if samples.form == "proper" else ():
+            self._require_a_concept(key, self._decoder.has[key])
         solver = MeteredSolver(self._formula, current_budget())
-        for key in self._samples.keys(range(self._samples.width), self._size):
-            if key not in self._decoder:
-                self._add_orbit(key)
-        wanted: Iterable[int] = self._samples.concepts
-        limit = None
+        wanted = [concept for concept, _ in group.orbits(samples.concepts)]
         while True:
-            for sample in sorted((each for each, _ in islice(self._group.orbits(wanted), limit)), key=int.bit_count):
+            for sample in wanted:
                 self._require(sample)
             if (true := solver.solve()) is None:
                 return None
             rules = self._rules(true)
-            unserved = self._samples.unserved(rules)
-            if (first := next(unserved, None)) is None:
-                return Scheme(rules, self._group.generators)
-            if first in self.required:
+            unserved = group.orbits(islice(samples.unserved(rules), _SAMPLES_PER_ROUND))
+            if not (wanted := [sample for sample, _ in unserved]):
+                return Scheme(rules, group.generators)
+            if not set(wanted).isdisjoint(self.required):
                 raise Fault("a compression scheme fails on a sample that it was made for")
-            wanted, limit = (sample for part in ([first], unserved) for sample in part), _ORBITS_PER_ROUND
-
-    def _add_orbit(self, key: int) -> None:
-        """The unknowns of a key's function, which must respect every symmetry that fixes the key."""
-        images = self._group.images(key)
-        fixing = [element for element, image in zip(self._group.elements, images, strict=True) if image == key]
-        has = [0] * (2 * self._samples.width)
-        spend(len(has) * (10 + len(images)))
-        for literal in range(len(has)):
-            if not has[literal]:
-                orbit = {element[literal] for element in fixing}
-                if literal ^ 1 in orbit:  # neither label would respect them, so no sample can rely on either
-                    variable = negation = FALSE
-                else:
-                    labels_kept = key >> literal & 1, key >> (literal ^ 1) & 1
-                    variable = {(1, 0): TRUE, (0, 1): FALSE}.get(labels_kept) or self._formula.variable()
-                    negation = -variable
-                for other in orbit:
-                    has[other], has[other ^ 1] = variable, negation
-        for image, element in dict(zip(images, self._group.elements, strict=True)).items():
-            self._decoder[image] = moved = has.copy()
-            for literal, target in enumerate(element):
-                moved[target] = has[literal]
-        if self._samples.form == "proper":
-            self._require_a_concept(key, has)
 
     def _require_a_concept(self, key: int, has: list[int]) -> None:
         options = []
@@ -87,30 +55,23 @@ class SchemeSearch:
     def _require(self, sample: int) -> None:
         """Some key within the sample has a function that fits it."""
         self.required.append(sample)
-        literals, options = literals_of(sample), []
-        for key in self._samples.keys_within(sample, self._size):
-            spend(20 + _STEPS_PER_CLAUSE * (len(literals) - key.bit_count() // 2))
-            needed = set(map(self._decoder[key].__getitem__, literals)) - {TRUE}
-            if FALSE not in needed and not any(-each in needed for each in needed):
-                options.append(option := self._formula.variable())
-                for each in needed:
-                    self._formula.add(-option, each)
+        options = []
+        for needed in {frozenset(needed) for _, needed in self._decoder.candidates(sample)}:
+            spend(_STEPS_PER_CLAUSE * len(needed))
+            options.append(option := self._formula.variable())
+            for each in needed:
+                self._formula.add(-option, each)
         self._formula.add(*options)
 
     def _rules(self, true: frozenset[int]) -> list[Rule]:
-        spend(2 * len(self._decoder) * self._samples.width)
-        # A variable that is in no clause counts as false.
-        return [
-            Rule(key, sum(1 << literal for literal, each in enumerate(has) if (abs(each) in true) == (each > 0)))
-            for key, has in self._decoder.items()
-        ]
+        return self._decoder.rules(true)
 
 
 class StableSchemeSearch(SchemeSearch):
     """Also has unknowns for the compressor: the key of one sample from each orbit. Every sample gets them at once."""
 
-    def __init__(self, samples: Samples, size: int, group: Subgroup) -> None:
-        super().__init__(samples, size, group)
+    def __init__(self, decoder: Decoder) -> None:
+        super().__init__(decoder)
         self._choices: dict[int, dict[int, int]] = {}
         """For the least sample of each orbit and each key within it, what says that the sample gets the key."""
         self._key_images: dict[int, list[int]] = {}
@@ -152,7 +113,7 @@ class StableSchemeSearch(SchemeSearch):
             if not key >> dropped & 1:
                 self._formula.add(-chosen, choices_without.get(self._images_of_key(key)[element], FALSE))
                 if key | 1 << dropped == sample:  # any larger sample leads here
-                    self._formula.add(-chosen, self._decoder[key][dropped])
+                    self._formula.add(-chosen, self._decoder.has[key][dropped])
 
     def _rules(self, true: frozenset[int]) -> list[Rule]:
         """One for each sample that is no part of a larger one with the same key."""
@@ -162,7 +123,6 @@ class StableSchemeSearch(SchemeSearch):
         return sorted({rule for orbit in orbits for rule in orbit})
 
 
-def search_for(samples: Samples, size: int, group: Subgroup | None = None) -> SchemeSearch:
-    """The search that suits the form of scheme. With no group it is complete."""
-    kind = StableSchemeSearch if samples.form == "stable" else SchemeSearch
-    return kind(samples, size, group or Subgroup.trivial(samples.width))
+def search_for(decoder: Decoder) -> SchemeSearch:
+    """The search that suits the form of scheme."""
+    return (StableSchemeSearch if decoder.samples.form == "stable" else SchemeSearch)(decoder)

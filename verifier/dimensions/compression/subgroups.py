@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -49,6 +50,12 @@ class Subgroup:
     def __len__(self) -> int:
         return len(self.elements)
 
+    @cached_property
+    def rigidity(self) -> float:
+        """About how many elements fix a key of three labels. The more do, the fewer functions that key can have."""
+        elements = np.array(self.elements)
+        return float(((elements == elements[0]).mean(axis=1) ** 3).sum())
+
     def images(self, sample: int) -> list[int]:
         """The image of a sample under each element."""
         if len(self) == 1:
@@ -89,8 +96,9 @@ class Subgroups:
         self._kinds_drawn: set[object] = set()
 
     def draw(self, chains: int) -> list[Subgroup]:
-        """The groups in so many chains of extensions, but for those that look like one drawn before."""
-        found = []
+        """The groups in so many chains from the trivial one up, but for those that look like one drawn before."""
+        found = [] if self._kinds_drawn else [Subgroup.trivial(self._width)]
+        self._kinds_drawn.update(map(_kind, found))
         for _ in range(chains if self._whole.order > 1 else 0):
             for group in self._chain():
                 if (kind := _kind(group)) not in self._kinds_drawn:
