@@ -62,6 +62,14 @@ def test_claims(claim, code, summary):
     assert (data["counterexample"] is not None) == (code == 1)
 
 
+def test_conditions_and_projections():
+    """Singletons are taught by one label, but without one of their points they gain the empty set."""
+    claim = "implies(not intersection_closed, projected(teaching) == points - 1)"
+    answer = verifier.table("singletons:points=2..4", only="teaching", claim=claim)
+    assert (answer.verdict, column(answer, "teaching")) == ("holds", [1, 1, 1])
+    assert column(answer, "projected(teaching)") == [1, 2, 3]
+
+
 def test_a_name_that_is_a_setting_and_a_parameter():
     """No function of one variable has weight above 1."""
     assert verifier.table("threshold:n=1,weight=2..3", only="vc", claim="weight > 1").verdict == "holds"
@@ -202,7 +210,7 @@ def test_text_latex_and_plot_show_bounds(tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_a_wide_table_compiles_and_fits_the_page(tmp_path):
-    answer = verifier.table("conjunction:n=1..3", "singletons:points=2..4,empty=true", "zoo:warmuth")
+    answer = verifier.table("conjunction:n=1..3", "singletons:points=2..4,empty=true", "zoo:warmuth", time_limit=3)
     document = (
         rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{verifier.latex(answer)}\end{{document}}"
     )

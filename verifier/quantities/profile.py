@@ -18,7 +18,7 @@ from verifier.present.parts import Details, Line, Part, Phrase, Table, parts_of,
 from verifier.present.wording import amount
 from verifier.quantities.evaluating import numeric_results, with_budget
 from verifier.quantities.quantity import Quantity
-from verifier.quantities.registry import PARAMETERS
+from verifier.quantities.registry import PARAMETERS, Parameter
 from verifier.quantities.sharing import SharedBounds
 from verifier.questions import conventions
 from verifier.questions.answer import Answer
@@ -67,8 +67,12 @@ class Profile(ClassQuestion[Answers]):
     def unknown(self) -> Result[Answers]:
         return _whole(self._unreached())
 
+    def parameters(self) -> dict[str, Parameter]:
+        """What each name stands for. The cheap come first, since their bounds may settle the rest."""
+        return {name: parameter for name, parameter in PARAMETERS.items() if name in self.names}
+
     def _unreached(self) -> dict[str, Answer]:
-        questions = {name: PARAMETERS[name].ask(self.concepts) for name in self.names}
+        questions = {name: self.parameters()[name].ask(self.concepts) for name in self.names}
         return {name: parameter_answer(name, q, q.unknown, {"stopped": _NOT_REACHED}) for name, q in questions.items()}
 
     def narrow(self, run: Run) -> Iterator[Result[Answers]]:
@@ -78,9 +82,9 @@ class Profile(ClassQuestion[Answers]):
         """As `narrow`, from a listing and bounds that are at hand. Those that it finds are added to them."""
         listing = shared.listing
         entries: dict[str, _Entry] = {}
-        for name in filter(self.names.__contains__, PARAMETERS):  # the cheap first, whose bounds may settle the rest
-            twin = next((entries[other] for other in entries if PARAMETERS[other] == PARAMETERS[name]), None)
-            entries[name] = twin or _Entry(name, PARAMETERS[name].ask(self.concepts).sharing(listing), shared)
+        for name, parameter in (parameters := self.parameters()).items():
+            twin = next((entries[other] for other in entries if parameters[other] == parameter), None)
+            entries[name] = twin or _Entry(name, parameter.ask(self.concepts).sharing(listing), shared)
         answers = self._unreached()
         for with_news in self._turns(list(dict.fromkeys(entries.values())), shared, run):
             answers |= {name: entry.answer(name) for name, entry in entries.items() if entry in with_news}

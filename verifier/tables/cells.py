@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import cast
 
+from verifier.conjectures.projecting import base_name, parameter_named
 from verifier.families.base import ConceptClass
 from verifier.families.explicit import Explicit
 from verifier.families.sizes import known_count
@@ -21,18 +22,30 @@ from verifier.oracles.automatic import listing_of
 from verifier.present.parts import without
 from verifier.quantities.profile import Profile, parameter_answer
 from verifier.quantities.quantity import Quantity
-from verifier.quantities.registry import PARAMETERS
+from verifier.quantities.registry import PARAMETERS, Parameter
 from verifier.quantities.sharing import SharedBounds
 from verifier.questions.answer import Answer
 from verifier.questions.settling import inequality_details
 from verifier.tables.rows import Row
 
 
+def cheap_first(names: Iterable[str]) -> list[str]:
+    """The names in the order of the registry, with those such as `projected(vc)` last."""
+    return sorted(names, key=lambda name: (name not in PARAMETERS, list(PARAMETERS).index(base_name(name))))
+
+
 def blank_answers(names: tuple[str, ...]) -> dict[str, Answer]:
     """For each parameter, the bounds that hold on every class."""
     stand_in = Explicit.of(Matrix.from_tables(Points(()), []))
-    questions = {name: PARAMETERS[name].ask(stand_in) for name in names}
+    questions = {name: parameter_named(name).ask(stand_in) for name in names}
     return {name: parameter_answer(name, q, q.unknown, {"stopped": "not reached"}) for name, q in questions.items()}
+
+
+class _ProfileOfClaim(Profile):
+    """Takes every name that a claim does."""
+
+    def parameters(self) -> dict[str, Parameter]:
+        return {name: parameter_named(name) for name in cheap_first(self.names)}
 
 
 @dataclass(frozen=True)
@@ -45,8 +58,9 @@ class Search:
 
     def answers(self, run: Run) -> Iterator[Answer]:
         """Ever better answers, as a profile of this one parameter finds them."""
+        profile = _ProfileOfClaim(self.concepts, (self.name,))
         with suppress(Stopped):
-            for result in run.drive(Profile(self.concepts, (self.name,)).narrow_with(self.shared, run)):
+            for result in run.drive(profile.narrow_with(self.shared, run)):
                 yield (result.found or {})[self.name]
 
 

@@ -17,7 +17,7 @@ from verifier.present.parts import Details, Line, Notation, Part, Phrase, Table,
 from verifier.questions.answer import Answer
 from verifier.tables.rows import Row, is_blank, series_in
 
-_MOST_CHARACTERS = 76
+_MOST_CHARACTERS = 74
 """What fits across a page. A wider table is cut into several, which repeat the classes."""
 _MOST_NAMED = 4
 _LONGEST_NAME = 40
@@ -66,9 +66,9 @@ def table_parts(cases: Sequence[Case], names: Sequence[str], details: Details) -
         head, cells = zip(*block, strict=True)
         numeric = range(0 if is_one_series else 1, len(head))
         yield Table(printable(cases[0].series) if is_one_series else "", head, list(zip(*cells, strict=True)), numeric)
-    if guesses := details["guesses"]:
-        rows = [[_notation(each["class"]), *_guess(each)][is_one_series:] for each in guesses]
-        yield Table("guesses, not proved", ["class", "guess", "for", "values fitted"][is_one_series:], rows)
+    for series, guesses in groupby(details["guesses"], lambda guess: guess["class"]):
+        title = "guesses" if is_one_series else f"guesses for {printable(_cut(series, _LONGEST_NAME))}"
+        yield Table(f"{title}, not proved", ["guess", "for", "values fitted"], list(map(_guess, guesses)), [2])
     yield from _reasons(records, names)
     yield from parts_of(without(details, "rows", "guesses", "counterexample"))
 
@@ -103,7 +103,7 @@ def _blocks(keys: list[Column], columns: list[Column]) -> Iterator[list[Column]]
     """The columns in groups that fit across a page, each after the `keys`."""
 
     def width(column: Column) -> int:
-        return 2 + max(len(column[0]), *(len("".join(cell)) for cell in column[1]))
+        return 3 + max(len(column[0]), *(len("".join(cell)) for cell in column[1]))
 
     block = list(keys)
     for column in columns:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from numbers import Rational
 
 from verifier.conjectures.claims import Outcome, parse
+from verifier.conjectures.projecting import base_name
 from verifier.formats.series import Case, Series, all_cases
 from verifier.model.bounds import Result, Verdict
 from verifier.model.data import Json
 from verifier.model.errors import BadInput, Stopped, unknown_name
-from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part
 from verifier.quantities.profile import Profile, parameter_names
@@ -20,15 +20,15 @@ from verifier.quantities.registry import PARAMETERS
 from verifier.questions.answer import Answer
 from verifier.questions.question import Question
 from verifier.tables import output
-from verifier.tables.cells import RowWork, blank_answers
+from verifier.tables.cells import RowWork, blank_answers, cheap_first
 from verifier.tables.guessing import guess
 from verifier.tables.rows import Row, series_in
 from verifier.tables.turns import Turns
 
 Rows = tuple[Row, ...]
 
-_SECONDS_PER_CELL_SHOWN = 2e-4
-"""Showing a result takes time in proportion to the cells, so a large table gives its results less often."""
+_SECONDS_FOR_SHOWING, _SHARE_FOR_SHOWING = 0.3, 0.1
+"""Showing a result takes time in proportion to the cells. Past this allowance, a large table gives fewer results."""
 _VERDICTS = {
     Outcome.HOLDS: "holds",
     Outcome.REFUTED: "refuted",
@@ -57,29 +57,33 @@ class Tabulation(Question[Rows]):
         columns: list[str] = []
         if only is not None:
             columns = [str(name).strip() for name in (only.split(",") if isinstance(only, str) else only)]
-            parameter_names(columns)  # refuses a name that is unknown
+            parameter_names(map(base_name, columns))  # refuses a name that is unknown
         if claim is not None:
             claim = parse(claim).text
             named = {name for name in sorted(parse(claim).names) if _is_parameter(name, columns, cases)}
-            columns += filter(named.__contains__, PARAMETERS)
+            columns += cheap_first(named)
         titles = tuple(each.name for each in series)
         return cls(titles, cases, tuple(dict.fromkeys(columns)) or parameter_names(None), claim)
 
     @property
+    def _names(self) -> tuple[str, ...]:
+        """The parameters of each row."""
+        return tuple(dict.fromkeys(["size", "points", *self.columns]))
+
+    @property
     def unknown(self) -> Result[Rows]:
-        blank = blank_answers(parameter_names(self.columns))
+        blank = blank_answers(self._names)
         return self._judged(tuple(Row(case, blank) for case in self.cases))
 
     def narrow(self, run: Run) -> Iterator[Result[Rows]]:
-        names = parameter_names(self.columns)
-        blank = blank_answers(names)
+        blank = blank_answers(self._names)
         works = [RowWork(case, blank) for case in self.cases]
-        pause, due = _SECONDS_PER_CELL_SHOWN * len(works) * len(names), 0.0
+        start, showing = time.monotonic(), 0.0
         try:
-            for _ in Turns(works, names, run).steps():
-                if time.monotonic() > due:
+            for _ in Turns(works, run).steps():
+                if showing < _SECONDS_FOR_SHOWING + _SHARE_FOR_SHOWING * ((now := time.monotonic()) - start):
                     yield self._judged(tuple(work.row for work in works))
-                    due = time.monotonic() + pause
+                    showing += time.monotonic() - now
         except (Stopped, KeyboardInterrupt):
             yield self._judged(tuple(work.row for work in works))
             raise
@@ -102,14 +106,16 @@ class Tabulation(Question[Rows]):
         cells = self._cells(rows := result.found or ())
         unsettled = sum(answer.status == "bounds" for answer in cells)
         undefined = sum(answer.bounds is None for answer in cells)
-        if unsettled or undefined:
+        if len(cells) == 1:
+            progress = f"The one cell is {'not settled' if unsettled else 'undefined' if undefined else 'settled'}."
+        elif unsettled or undefined:
             settled = len(cells) - unsettled - undefined
-            clauses = [f"{settled} of {counted(len(cells), 'cells')} {'is' if settled == 1 else 'are'} settled"]
+            clauses = [f"{settled} of {len(cells)} cells {'is' if settled == 1 else 'are'} settled"]
             clauses += [f"{undefined} undefined"] if undefined else []
             clauses += ["and the rest have bounds"] if unsettled else []
             progress = ", ".join(clauses) + "."
         else:
-            progress = "The one cell is settled." if len(cells) == 1 else f"All {len(cells)} cells are settled."
+            progress = f"All {len(cells)} cells are settled."
         if self.claim is None:
             return progress
         verdict = self._verdict_sentence(self.claim, rows)
@@ -171,17 +177,17 @@ class Tabulation(Question[Rows]):
     def conventions(self, result: Result[Rows]) -> tuple[str, ...]:
         settings = {key for case in self.cases for key in case.settings}
         shared = sorted(parse(self.claim).names & settings & set(PARAMETERS)) if self.claim else []
-        kinds = {name: "parameter" if name in parameter_names(self.columns) else "setting" for name in shared}
+        kinds = {name: "parameter" if name in self._names else "setting" for name in shared}
         return (*Profile.rules, *(f"in the claim, {name} is the {kind}" for name, kind in kinds.items()))
 
 
 def _is_parameter(name: str, columns: list[str], cases: Sequence[Case]) -> bool:
     """Whether a name in a claim is a parameter, and not a setting. One that is both needs a column to be that."""
     lacking = [case for case in cases if name not in case.settings]
-    if name in ("size", "points", *columns) or (name in PARAMETERS and len(lacking) == len(cases)):
+    if name in ("size", "points", *columns) or (base_name(name) in PARAMETERS and len(lacking) == len(cases)):
         return True
     if len(lacking) == len(cases):
-        raise unknown_name("parameter or setting", name, dict.fromkeys([*cases[0].settings, *PARAMETERS]))
+        raise unknown_name("parameter or setting", base_name(name), dict.fromkeys([*cases[0].settings, *PARAMETERS]))
     if lacking:
         raise BadInput(f"the claim names the setting {name}, which {lacking[0].name} does not give")
     for case in cases:

@@ -23,7 +23,7 @@ from verifier.quantities.registry import PARAMETERS, registered
 from verifier.questions.answer import Answer
 from verifier.solvers import executors
 from verifier.solvers.workers import JOBS, pool_size
-from verifier.tables.cells import RowWork, Search
+from verifier.tables.cells import RowWork, Search, cheap_first
 
 _FIRST_TURN = 1.0
 """Its most seconds. That shrinks with each first turn that runs out, since their work is done again."""
@@ -67,10 +67,10 @@ class _Cell:
 class Turns:
     """Works on the rows until every cell is settled, has spent its budget, or could gain nothing in the time left."""
 
-    def __init__(self, works: list[RowWork], names: tuple[str, ...], run: Run) -> None:
+    def __init__(self, works: list[RowWork], run: Run) -> None:
         JOBS.check(run.jobs or 1, "this table")
         self._works, self._run = works, run
-        self._names = [name for name in PARAMETERS if name in names]  # the cheap first, whose bounds help the rest
+        self._names = cheap_first(works[0].row.answers)  # their bounds help the rest
         self._cells: list[_Cell] = []
         self._first_turns_cut = 0
 
