@@ -60,6 +60,7 @@ COMMANDS = [
     ("evolve", [PAIRS, "1/4"], {"fitness": "adversarial"}, False),
     ("evolve", ["conjunction:n=2,monotone=true", "1/4"], {"landscape": "valiant", "samples": 3}, False),
     ("profile", [PAIRS], {"only": "vc,eq,margin,weight"}, False),
+    ("table", ["parity:n=1..2", ROWS], {"only": "vc", "claim": "eq > vc"}, False),
     ("refute", ["vc == littlestone", 4], {"jobs": 1}, False),
     ("refute", [is_small, 2], {"jobs": 1}, False),
     ("check", ["feldman/fact-a.2"], {"jobs": 1}, False),
