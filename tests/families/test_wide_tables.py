@@ -14,6 +14,7 @@ CUBE_FAMILIES = [
     "conjunction:literals=2",
     "disjunction:literals=2",
     "parity:degree=2",
+    "junta:variables=2",
     "dnf:terms=2,width=1",
     "cnf:clauses=2,width=1",
     "decision-list:length=2",
@@ -24,11 +25,12 @@ CUBE_FAMILIES = [
 WORD_FAMILIES = ["dfa:states=2", "nfa:states=2", "cfg:variables=1,rules=2"]
 CLASSES = [
     *(f"{family},n={n}" for family in CUBE_FAMILIES for n in (5, 6, 7)),
-    *(f"oddmaxbit:n={n}" for n in (5, 6, 7)),
+    *(f"{family}:n={n}" for family in ("oddmaxbit", "symmetric") for n in (5, 6, 7)),
     *(f"{family},length={length}" for family in WORD_FAMILIES for length in (5, 6)),
     *(f"dfa:states=3,letters=1,length={points - 1}" for points in LENGTHS),
     *(f"{family}:points={points}" for family in ("singletons", "half-intervals") for points in LENGTHS),
     *(f"boxes:side={side}" for side in (7, 8, 9)),
+    "boxes:side=9,empty=true",
     "ghr:m=2",
     "all:n=2",
 ]
