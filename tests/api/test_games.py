@@ -81,7 +81,7 @@ def test_bounds_hold_wherever_time_runs_out(ask, tmp_path, monkeypatch):
         answer = ask("dfa:states=2,length=3", time_limit=1000, certificate=tmp_path / "c.json")
         assert answer.lower <= value <= answer.upper
         if not answer.certificate.startswith("not written"):
-            proved = verifier.recheck(tmp_path / "c.json")
+            proved = verifier.recheck(tmp_path / "c.json", time_limit=math.inf)
             assert proved.lower <= answer.lower
             assert proved.upper == answer.result.as_searched.upper.value
             seen.add("bounds" if answer.result.as_searched.value is None else "exact")

@@ -7,7 +7,7 @@ import pytest
 
 import verifier
 from tests.brute import margins as brute
-from verifier.checker import certificate
+from tests.checker.altering import check, stored
 from verifier.families.explicit import Explicit
 from verifier.formats.strings import parse_class
 from verifier.model.domain import Cube, Points
@@ -136,7 +136,7 @@ def test_stopping_at_any_moment_leaves_proved_bounds(monkeypatch, concepts):
         answer = verifier.margin(concepts, time_limit=1000)
         assert answer.lower <= truth <= answer.upper
         if answer.proof():
-            proved = certificate.check(certificate.to_data(answer.proof()))
+            proved = check(stored(answer))
             assert (proved.lower, proved.upper) == (answer.lower, answer.upper)
             seen.add((proved.lower, proved.upper))
         if "stopped" not in answer.details:
@@ -149,7 +149,7 @@ def test_a_class_too_large_to_list_has_certified_bounds(concepts):
     with pytest.raises(verifier.TooLarge) as refusal:
         verifier.margin(concepts)
     answer = refusal.value.answer
-    proved = certificate.check(certificate.to_data(answer.proof()))
+    proved = check(stored(answer))
     assert (answer.lower, answer.upper) == (proved.lower, proved.upper) == (0, 1)
 
 

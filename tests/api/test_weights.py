@@ -9,8 +9,9 @@ import verifier
 from tests.brute import margins as brute
 from tests.brute.weights import weight as brute_weight
 from tests.brute.weights import weights_up_to
+from tests.checker.altering import check
 from tests.helpers import run_json
-from verifier.checker.certificate import check, to_data
+from verifier.certificates.writing import to_data
 from verifier.families.explicit import Explicit
 from verifier.formats.strings import parse_class
 from verifier.margins import branching

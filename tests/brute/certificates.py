@@ -123,8 +123,20 @@ def signs(functions):
     return tuple(sorted(tuple(2 * label - 1 for label in function) for function in functions))
 
 
+VALUE_OF = {}
+"""For each further kind, a function from a question and the name of a value ("" for a single one) to that value."""
+
+
+def are_true(kind, question, claims):
+    """Whether all the bounds, by name, hold."""
+    if kind in VALUE_OF:
+        return all(lower <= VALUE_OF[kind](question, name) <= upper for name, (lower, upper) in claims.items())
+    return set(claims) == {""} and allows(kind, question, *claims[""])
+
+
 def allows(kind, question, lower, upper):
     """Whether the claim is true."""
+    question = {key: part for key, part in question.items() if part is not None}
     domain = question["domain"]
     if domain.get("length", 0) is None and kind not in ON_ANY_LENGTH:
         return False
@@ -158,7 +170,7 @@ def allows(kind, question, lower, upper):
 
 def _of_signs(kind, question, concepts, domain):
     if kind in ("margin", "weight"):
-        given = question["basis"]
+        given = question.get("basis")
         basis = margins.default_basis(domain["n"]) if given is None else signs(sizes(given, domain))
         if kind == "margin":
             return min((margin(concept, basis) for concept in concepts), default=math.inf)
@@ -168,7 +180,7 @@ def _of_signs(kind, question, concepts, domain):
     if kind == "tradeoff":
         return csq.tradeoff(concepts)
     masses = None
-    if question["distribution"] is not None:
+    if "distribution" in question:
         given = {position(name, domain): Fraction(share) for name, share in question["distribution"].items()}
         shares = [given.get(x, 0) for x in range(len(names(domain)))]
         masses = [int(share * math.lcm(*(part.denominator for part in shares))) for share in shares]

@@ -7,11 +7,19 @@ from collections import defaultdict
 from pathlib import Path
 
 import verifier
-from verifier.checker.certificate import to_data
+from verifier.certificates import checking
+from verifier.certificates.writing import to_data
+from verifier.checker.audit import THE_VALUE
+from verifier.model.errors import Rejected
 
 FOLDER = Path(__file__).with_name("stored")
-VALUES = ["0", "1/4", "1/3", "1/2", "3/5", "1", "2", "3", "4", "5", "inf"]
+VALUES = ["-1", "0", "1/4", "1/3", "1/2", "3/5", "1", "2", "3", "4", "5", "inf"]
 GONE = object()
+
+
+def check(certificate):
+    """The bounds on the one value of a certificate that the checker accepts."""
+    return checking.check(certificate).claims[THE_VALUE]
 
 
 def stored(answer):
@@ -114,26 +122,29 @@ def parts_by_key(certificates):
     return parts
 
 
-def accepted_bounds(certificate, folder, rng):
-    """Bounds that `recheck` accepts with this evidence, or None.
+def accepted_claims(certificate, rng):
+    """Bounds by name that the checker accepts with this evidence, or None. A single value has the name "".
 
     The forger tries some, reads the messages, and claims what they say that the evidence proves, or else the old value.
     """
-    honest = tuple(certificate.get(side, certificate.get("value")) for side in ("lower", "upper"))
+    named = certificate.get("values", {})
+    name = rng.choice([*named, *[THE_VALUE][: "value" in certificate or "lower" in certificate]])
+    part = named.get(name, certificate)
+    honest = tuple(part.get(side, part.get("value")) for side in ("lower", "upper"))
     other = rng.choice(VALUES)
     lower, upper = rng.choice([honest, (other, other), ("0", other), (other, "inf")])
-    rest = {key: part for key, part in certificate.items() if key not in ("value", "lower", "upper")}
+    rest = {key: part for key, part in certificate.items() if name or key not in ("value", "lower", "upper")}
     for _ in range(3):
+        bounds = {"lower": lower, "upper": upper}
         try:
-            answer = rechecked(rest | {"lower": lower, "upper": upper}, folder)
-        except verifier.TooLarge:
+            return checking.check(rest | ({"values": named | {name: bounds}} if name else bounds)).claims
+        except verifier.BadInput:
             return None
-        if answer.accepted:
-            return answer.lower, answer.upper
-        if hint := re.search(r"proves at (least|most) ([^,.]+)", answer.summary):
-            lower, upper = (hint[2], upper) if hint[1] == "least" else ("0", hint[2])
-        elif (lower, upper) != honest:
-            lower, upper = honest
-        else:
-            break
+        except Rejected as error:
+            if hint := re.search(r"proves at (least|most) ([^,.]+)", str(error)):
+                lower, upper = (hint[2], upper) if hint[1] == "least" else ("0", hint[2])
+            elif (lower, upper) != honest:
+                lower, upper = honest
+            else:
+                break
     return None

@@ -8,32 +8,34 @@ import sys
 import pytest
 
 import verifier
-from tests.brute.certificates import allows
-from tests.checker.altering import FOLDER, accepted_bounds, altered, parts_by_key, randomly_altered, read_stored
-from verifier.checker.certificate import CHECKERS, QUESTIONS, check
+from tests.brute.certificates import are_true
+from tests.checker.altering import FOLDER, accepted_claims, altered, check, parts_by_key, randomly_altered, read_stored
+from verifier.checker.certificate import KINDS
+from verifier.families.base import ConceptClass
 from verifier.families.registry import FAMILIES
 from verifier.model.errors import BadInput, Rejected
 
-FILES = sorted(FOLDER.glob("*.json"))
-STORED = {file.stem: read_stored(file.stem) for file in FILES}
+FILES = sorted(FOLDER.rglob("*.json"))
+NAMES = [file.relative_to(FOLDER).with_suffix("").as_posix() for file in FILES]
+STORED = {name: read_stored(name) for name in NAMES}
 DONORS = parts_by_key(STORED.values())
 
 
-def forge(certificate, folder, rng):
-    """Whether the checker accepts one forgery, which must then be true."""
+def forge(certificate, rng):
+    """Whether the checker accepts one forgery of question, value and evidence, which must then be true."""
     for _ in range(rng.choice([0, 1, 1, 1, 2, 3])):
         certificate = {"question": {}, "evidence": {}} | randomly_altered(certificate, DONORS, rng)
     if rng.random() < 0.05:
-        certificate = certificate | {"kind": rng.choice(list(CHECKERS))}
-    bounds = accepted_bounds(certificate, folder, rng)
-    assert bounds is None or allows(certificate["kind"], certificate["question"], *bounds), (certificate, bounds)
-    return bounds is not None
+        certificate = certificate | {"kind": rng.choice(list(KINDS))}
+    claims = accepted_claims(certificate, rng)
+    assert claims is None or are_true(certificate["kind"], certificate["question"], claims), (certificate, claims)
+    return claims is not None
 
 
 def test_every_kind_and_every_family_is_stored():
-    assert {stored["kind"] for stored in STORED.values()} == set(CHECKERS) == set(QUESTIONS)
-    for family in set(FAMILIES) - {"all"}:
-        assert {"refutations", "weight"} & set(STORED[f"smallest-{family}"]["evidence"])
+    assert {stored["kind"] for stored in STORED.values() if stored["format"] == 2} == set(KINDS)
+    for family in {name for name in FAMILIES if FAMILIES[name].encode is not ConceptClass.encode} - {"all"}:
+        assert {"refutations", "weight"} & set(STORED[f"format-2/smallest-{family}"]["evidence"])
     assert [STORED[f"csq-dim-{name}-cover"]["evidence"]["refutation"]["boolean"] for name in ("real", "boolean")] == [
         0,
         1,
@@ -46,19 +48,19 @@ import sys
 sys.modules.update(dict.fromkeys(["pysat", "pysolvers", "z3", "highspy", "flint", "numba", "sympy"]))
 from verifier.cli.main import main
 import verifier
-print(*(verifier.recheck(file).to_json()["value"] for file in sys.argv[1:]))
+print(*(verifier.recheck(file).accepted for file in sys.argv[1:]))
 sys.argv[1:] = ["recheck", sys.argv[-1]]
 sys.exit(main())
 """
     done = subprocess.run([sys.executable, "-c", script, *FILES], capture_output=True, text=True, check=True)
-    assert done.stdout.splitlines()[0].split() == [stored["value"] for stored in STORED.values()]
+    assert done.stdout.splitlines()[0].split() == ["True"] * len(FILES)
 
 
 @pytest.mark.parametrize("rounds", [100, pytest.param(1500, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", STORED)
-def test_whatever_is_accepted_is_true(name, rounds, tmp_path):
+def test_whatever_is_accepted_is_true(name, rounds):
     rng = random.Random(name)
-    assert {forge(STORED[name], tmp_path, rng) for _ in range(rounds)} == {True, False}
+    assert {forge(STORED[name], rng) for _ in range(rounds)} == {True, False}
 
 
 @pytest.mark.parametrize(

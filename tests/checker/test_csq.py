@@ -8,18 +8,22 @@ from hypothesis import strategies as st
 
 import verifier
 from tests.brute import csq as brute
-from tests.checker.altering import GONE, altered, issued, paths
-from verifier.checker.certificate import check
+from tests.checker.altering import GONE, altered, check, issued, paths
+from verifier.checker import obstacles
 from verifier.checker.evidence.csq import ByCorrelations, ByCounting, ByDiscrepancy
-from verifier.checker.obstacles import count_votes, fewest_functions
+from verifier.checker.obstacles import count_votes
 from verifier.formats.inputs import read_class
 from verifier.margins.csq.obstacles import by_discrepancy, by_spectrum
-from verifier.margins.csq.problem import Problem
+from verifier.margins.csq.problem import Problem, rows_of
 from verifier.model.errors import Rejected
 
 signs = st.integers(1, 5).flatmap(
     lambda points: st.lists(st.tuples(*[st.sampled_from((1, -1))] * points), min_size=1, max_size=5)
 )
+
+
+def fewest_functions(bound, matrix, masses=()):
+    return obstacles.fewest_functions(bound, rows_of(matrix), masses)
 
 
 @pytest.fixture(scope="module")
@@ -49,18 +53,18 @@ def certificates():
         ("real", "evidence/lower/0", {"by": "correlations", "eigenvalue": "1"}, "does not apply"),
         ("real", "evidence/upper/functions/0/0", "2", "outside"),
         ("real", "question/boolean", 1, "is a table"),
-        ("boolean", "evidence/upper/functions", [["1e9999"]], "is a table"),
+        ("boolean", "evidence/upper/functions", [["1"]], "is a table"),
         ("fixed", "evidence/lower/0", {"by": "rank"}, "does not apply"),
         ("fixed", "evidence/lower/0/eigenvalue", "399/100", "larger eigenvalue"),
         ("fixed", "evidence/lower/0/eigenvalue", "0", "larger eigenvalue"),
         ("fixed", "evidence/upper/functions", [["1", "1", "1"]], "at most 3, not 2"),
         ("fixed", "evidence/upper/functions", [["0", "0", "0"]], "uncorrelated"),
-        ("fixed", "question/distribution", "some.csv", "maps points"),
+        ("fixed", "question/distribution", "some.csv", "expected an object"),
         ("fixed", "question/distribution", {"1": "-1"}, "negative"),
         ("fixed", "question/distribution", None, "'votes' is missing"),
         ("tradeoff", "lower", "19", "at least 18, not 19"),
         ("tradeoff", "upper", "19", "at most 20, not 19"),
-        ("tradeoff", "evidence/lower/3/weights/0", -1, "out of range"),
+        ("tradeoff", "evidence/lower/3/weights/0", -1, "negative"),
         ("tradeoff", "evidence/lower/4/eigenvalue", "1", "larger eigenvalue"),
         ("tradeoff", "evidence/lower/4/right", [0] * 8, "all 0"),
     ],
@@ -120,7 +124,7 @@ def test_discrepancy_is_the_definition(concepts, rng):
 
 @given(signs)
 def test_eigenvalue_bounds_are_accepted_above_the_eigenvalue_only(concepts):
-    matrix, masses = np.array(concepts), np.ones(len(concepts[0]), int)
+    matrix, masses = np.array(concepts), [1] * len(concepts[0])
     largest = np.linalg.eigvalsh(matrix @ matrix.T)[-1]
     assert fewest_functions(ByCorrelations(eigenvalue=F(f"{largest + 1e-6:.8f}")), matrix, masses)(1) >= 1
     with pytest.raises(Rejected):

@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 import verifier
 from tests.brute import csq as brute
 from tests.brute.margins import text
-from tests.checker.altering import altered, read_stored
-from verifier.checker.certificate import check
-from verifier.checker.csq_cover import cover_formula
+from tests.checker.altering import altered, check, read_stored
+from verifier.checker.clauses import Clauses
+from verifier.checker.csq_cover import encode_cover
 from verifier.checker.evidence.csq import NoBooleanCover
-from verifier.formats.inputs import read_class
-from verifier.model.distribution import Distribution
+from verifier.checker.rows import Rows
 from verifier.model.errors import Rejected
 
 
@@ -30,7 +29,7 @@ def test_a_refutation_with_symmetries_is_exported(tmp_path):
     assert json.loads(file.read_bytes())["evidence"]["refutation"]["symmetries"]
     rechecked = verifier.recheck(file, export=tmp_path)
     assert rechecked.value == 5
-    assert [Path(path).name for path in rechecked.exported] == ["size-4.cnf", "size-4.lrat", "size-4.drat"]
+    assert [Path(path).name for path in rechecked.exported] == ["check.py", "size-4.cnf", "size-4.lrat", "size-4.drat"]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +45,6 @@ def test_a_refutation_with_symmetries_is_exported(tmp_path):
         ("real", ["conflicts"], [], "proof"),
         ("boolean", ["symmetries"], [[1, 1, 3]], "each point once"),
         ("boolean", ["symmetries"], [[2, 1, 3]], "keep the class"),
-        ("boolean", ["symmetries"], [[1, 2, 3]] * 37, "more symmetries"),
         ("boolean", ["challenges"], [], "proof"),
     ],
 )
@@ -56,8 +54,7 @@ def test_altered_refutations_are_rejected(form, path, value, message):
 
 
 def test_a_symmetry_must_keep_the_distribution():
-    concepts = read_class("all:n=1").listing().matrix
     evidence = NoBooleanCover(size=1, challenges=(), symmetries=((2, 1),), proof=())
-    assert cover_formula(evidence, concepts, Distribution([(0, 1), (1, 1)])).clauses
+    encode_cover(Clauses(), evidence, Rows(range(4), 2), [1, 1])
     with pytest.raises(Rejected, match="keep the distribution"):
-        cover_formula(evidence, concepts, Distribution([(0, 1), (1, 2)]))
+        encode_cover(Clauses(), evidence, Rows(range(4), 2), [1, 2])

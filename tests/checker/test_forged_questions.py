@@ -7,10 +7,10 @@ from itertools import islice
 import pytest
 
 import verifier
-from tests.brute.certificates import ON_ANY_LENGTH, allows, names, sizes
+from tests.brute.certificates import ON_ANY_LENGTH, are_true, names, sizes
 from tests.checker.altering import (
     GONE,
-    accepted_bounds,
+    accepted_claims,
     altered,
     at,
     parts_by_key,
@@ -20,9 +20,10 @@ from tests.checker.altering import (
     rechecked,
     stored,
 )
-from verifier.checker.certificate import CHECKERS, QUESTIONS
+from verifier.certificates.families import model_domain
+from verifier.certificates.migration import class_from_data
+from verifier.checker.domain import read_domain
 from verifier.families.tables import Table
-from verifier.formats.question import class_from_data, domain_from_data
 
 THREE, FOUR = ["001", "010", "110"], ["0001", "0010", "0100", "1110", "0111"]
 AUTOMATA = ["dfa:states=2", "nfa:states=2", "dfa:states=1"]
@@ -49,11 +50,24 @@ DOMAINS = {
 CLASSES = [raw for _, classes in DOMAINS.values() for raw in classes]
 LANGUAGES = ["automaton:a* 0>a 1>b; b 0>b 1>a", "automaton:a 0>b; b* 0>a", "automaton:a* 0>a", "automaton:a 0>a 1>a"]
 POINTS = ["", "ε", "0", "1", "4", "5", "-1", "a", "00", "0 1", "11", "011", "0000", "0001", "000001", "(2 2)", "(3 1)"]
+ASKED = [
+    "consistent",
+    "smallest",
+    "fingerprint",
+    "worst-subclass",
+    "queries",
+    "run",
+    "margin",
+    "weight",
+    "csq-dim",
+    "tradeoff",
+]
+"""The kinds that `honest` can ask for."""
 
 
 def honest(kind, raw_domain, classes, rng):
     """The certificate of a question that is drawn at random, or None where it has none of this kind."""
-    domain, points = domain_from_data(raw_domain), names(raw_domain)[:7]
+    domain, points = model_domain(read_domain(raw_domain)), names(raw_domain)[:7]
     raw = rng.choice(classes)
     concepts, other = (class_from_data(written, domain) for written in (raw, rng.choice([raw, *classes])))
     sample = {name: rng.randint(0, 1) for name in rng.sample(points, rng.randint(0, min(3, len(points))))}
@@ -88,7 +102,7 @@ def honest(kind, raw_domain, classes, rng):
     # As the pool writes it, a class leaves its length or its n to the domain, and so follows a forged one.
     question = dict(certificate["question"])
     for key in question.keys() & {"class", "hypotheses", "basis", "target"}:
-        if question[key] == certificate["question"]["class"]:
+        if question[key] == certificate["question"]["class"] and not str(raw).startswith("table:"):
             question[key] = raw
     return certificate | {"question": question}
 
@@ -154,12 +168,12 @@ FORGERIES = [with_another_domain, *[with_another_class, with_other_points] * 2, 
 
 @pytest.mark.parametrize("rounds", [25, pytest.param(300, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", DOMAINS)
-@pytest.mark.parametrize("kind", CHECKERS)
+@pytest.mark.parametrize("kind", ASKED)
 def test_whatever_is_accepted_is_true(kind, name, rounds, tmp_path):
     if name != "no points" and (kind in ON_ANY_LENGTH or "unbounded" not in name):
         assert any(rechecked(certificate, tmp_path).accepted for certificate in originals(kind, name))
     rng = random.Random(f"{kind} {name} {rounds}")
-    forgeries = FORGERIES + [with_a_language] * ("language" in QUESTIONS[kind] and "words" in name)
+    forgeries = FORGERIES + [with_a_language] * (kind in ("consistent", "smallest") and "words" in name)
     donors = parts_by_key(originals(kind, name))
     for _ in range(rounds):
         certificate = rng.choice(originals(kind, name))
@@ -167,14 +181,14 @@ def test_whatever_is_accepted_is_true(kind, name, rounds, tmp_path):
             certificate = forgery(certificate, rng)
         if rng.random() < 0.3:
             certificate = randomly_altered(certificate, donors, rng)
-        bounds = accepted_bounds(certificate, tmp_path, rng)
-        assert bounds is None or allows(kind, certificate["question"], *bounds), (certificate, bounds)
+        claims = accepted_claims(certificate, rng)
+        assert claims is None or are_true(kind, certificate["question"], claims), (certificate, claims)
 
 
 @pytest.mark.parametrize("name", DOMAINS)
 def test_the_brute_force_reads_each_class_as_the_checker_does(name):
     raw_domain, classes = DOMAINS[name]
-    domain, points = domain_from_data(raw_domain), range(len(names(raw_domain)))
+    domain, points = model_domain(read_domain(raw_domain)), range(len(names(raw_domain)))
     for raw in classes:
         listing = class_from_data(raw, domain).listing()
         listed = {tuple(map(listing.representation(row).label, points)) for row in range(len(listing))}

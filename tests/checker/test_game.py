@@ -5,8 +5,7 @@ import pytest
 
 import verifier
 from tests.brute import games as brute
-from tests.checker.altering import altered, issued, paths
-from verifier.checker.certificate import check
+from tests.checker.altering import altered, check, issued, paths
 from verifier.model.errors import Rejected
 
 LEARNER, ADVERSARY = ("evidence", "learner", "nodes", 0), ("evidence", "adversary", "nodes", 0)
@@ -15,10 +14,10 @@ LEARNER, ADVERSARY = ("evidence", "learner", "nodes", 0), ("evidence", "adversar
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (("value",), "6", "takes 7"),
-        (("value",), "8", "forces only 7"),
-        (("value",), "inf", "forces only 7"),
-        (("question", "hypotheses"), "conjunction", "never gets a YES"),
+        (("value",), "6", "at most 7"),
+        (("value",), "8", "at least 7"),
+        (("value",), "inf", "at least 7"),
+        (("question", "hypotheses"), "conjunction", "at most inf"),
         (("question", "membership"), 1, "membership query gets no reply"),
         ((*LEARNER, "hypothesis"), "01101001", "not allowed"),
         ((*LEARNER, "replies"), [], "too much to do"),
@@ -82,13 +81,13 @@ def test_nonsense_in_the_evidence_never_crashes_or_proves_less(ask, options, tru
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (("upper",), "1/5", "a share of 1/4"),
-        (("lower",), "1/4", "nothing shows"),
+        (("upper",), "1/5", "at most 1/4"),
+        (("lower",), "1/4", "at least 1/8"),
         (("evidence", "subclass"), ["11111111"] * 2, "two concepts"),
         (("evidence", "subclass", 0), "01101001", "not part of the class"),
         (("evidence", "fingerprints"), [1], "has no fingerprint"),
         (("question", "sample"), {"000": 0}, "does not fit"),
-        (("question", "hypotheses"), ["11111111"], "is no hypothesis"),
+        (("question", "hypotheses"), ["11111111"], "at least 0"),
     ],
 )
 def test_a_corrupted_subclass_is_rejected(path, value, message):

@@ -6,8 +6,7 @@ from functools import cache
 import pytest
 
 import verifier
-from tests.checker.altering import GONE, altered, issued, paths
-from verifier.checker.certificate import check
+from tests.checker.altering import GONE, altered, check, issued, paths
 from verifier.model.errors import Rejected
 
 # Written out, so that it also pins the format that later releases must read.
@@ -53,10 +52,9 @@ def test_the_stored_format_is_accepted_at_any_scale(factor):
     [
         (("value",), "1/2", "proves at most 1/3"),
         (("value",), "1/4", "proves at most 1/3"),
-        (("question", "class"), ["0001", "0110"], "no vote covers the concept table:0110"),
+        (("question", "class"), ["0001", "0110"], "no vote covers the concept 0110"),
         (("question", "class"), ["0010"], "not a row of the class"),
         (("question", "basis"), ["0001"], "a 0 or 1 for each point"),
-        (("question", "basis"), GONE, "'basis' is missing"),
         (("evidence", "upper"), GONE, "proves at most inf"),
         (("evidence", "lower"), GONE, "proves at least 0"),
         (("evidence", "upper", "concept"), "0110", "not a row of the class"),
@@ -67,15 +65,15 @@ def test_the_stored_format_is_accepted_at_any_scale(factor):
         (("evidence", "lower", "voters", 2), "x3", "not in the default basis"),
         (VOTES, [], "no vote covers"),
         ((*VOTES, 0, "weights"), [], "do not give its concept's label"),
-        ((*VOTES, 0, "weights", 0), [0, "-2"], "do not give its concept's label at 11"),
+        ((*VOTES, 0, "weights", 0), [0, "-2"], "do not give its concept's label"),
         ((*VOTES, 0, "weights"), [[0, "-3"], [1, "2"], [2, "2"]], "proves at least 1/7"),
         ((*VOTES, 0, "weights", 0), [-3, "-1"], "out of range"),
         ((*VOTES, 0, "weights", 0), [0, "-1/2"], "not an integer"),
-        ((*COVER, "symmetries", 0), GONE, "no vote covers the concept table:1110"),
+        ((*COVER, "symmetries", 0), GONE, "no vote covers the concept 1110"),
         ((*COVER, "symmetries", 1, "variables"), [1, 1], "each variable once"),
         ((*COVER, "symmetries", 1, "variables"), [2, 1, 3], "each variable once"),
         (COVER, {"by": "sorted weights"}, "only a threshold class"),
-        (COVER, {"by": "trust"}, "at cover, .* none of the forms"),
+        (COVER, {"by": "trust"}, "'cover' is missing"),
     ],
 )
 def test_alterations_are_rejected_with_their_cause(path, value, cause):
@@ -125,7 +123,7 @@ def test_garbage_in_the_evidence_is_rejected_or_harmless(concepts, basis):
 
 def test_checking_loads_no_solver():
     script = (
-        "import sys; from verifier.checker.certificate import check;"
+        "import sys; from verifier.certificates.checking import check;"
         f"check({STORED!r}); print(sorted({{'flint', 'highspy', 'verifier.margins'}} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"

@@ -10,15 +10,21 @@ from hypothesis import strategies as st
 import verifier
 from tests.brute.learning import fitting
 from tests.families.test_conformance import CLASSES, defined, samples
-from verifier.checker import certificate as certificates
-from verifier.checker.refutation import check_refutation
+from verifier.certificates import checking as certificates
+from verifier.checker import refutation
+from verifier.checker.audit import Audit
 from verifier.encodings.formula import Formula
 from verifier.formats.inputs import read_class
+from verifier.formats.proofs import with_cited_clauses
 from verifier.model.errors import Rejected
 from verifier.solvers.sat import Solver
 
 literals = st.sampled_from([-5, -4, -3, -2, 2, 3, 4, 5])
 formulas = st.lists(st.lists(literals, min_size=1, max_size=3), min_size=8, max_size=30)
+
+
+def check_refutation(name, clauses, proof, cited=None):
+    refutation.check_refutation(name, clauses, cited, proof, Audit({}, certificates.read_family))
 
 
 def satisfiable(clauses):
@@ -40,11 +46,15 @@ def test_a_proof_holds_for_its_formula_and_for_no_satisfiable_one(drawn):
         return
     proof = solver.proof()
     check_refutation("it", formula.clauses, proof)
+    cited, shorter = with_cited_clauses(formula.clauses, proof)
+    check_refutation("it", [[2, 3], *(clause[::-1] for clause in formula.clauses[::-1])], shorter, cited)
     for position, literal in product(range(len(formula.clauses)), (1, 2, -3)):
         weaker = [[*clause, literal] if place == position else clause for place, clause in enumerate(formula.clauses)]
         if satisfiable(weaker):
             with pytest.raises(Rejected):
                 check_refutation("it", weaker, proof)
+            with pytest.raises(Rejected, match="not in its formula"):
+                check_refutation("it", weaker, shorter, cited)
 
 
 @given(st.lists(st.lists(st.integers(-3, 6), max_size=6), max_size=4))

@@ -1,18 +1,20 @@
 """Reading evidence by its annotations, and writing it back."""
 
-import json
-import subprocess
-import sys
-from dataclasses import replace
+from typing import get_type_hints
 
 import pytest
 
-from tests.checker.altering import FOLDER, GONE, JUNK, altered, paths, read_stored
-from verifier.checker.certificate import EVIDENCE, check, read_envelope, to_data
-from verifier.checker.typed_json import from_json, to_json
+from tests.checker.altering import FOLDER, GONE, JUNK, altered, check, paths, read_stored
+from verifier.certificates.writing import to_json
+from verifier.checker.certificate import rule_for
+from verifier.checker.typed_json import reader
 from verifier.model.errors import Rejected
 
-NAMES = sorted(file.stem for file in FOLDER.glob("*.json"))
+NAMES = sorted(f"format-2/{file.stem}" for file in FOLDER.glob("format-2/*.json"))
+
+
+def evidence_type(stored):
+    return get_type_hints(rule_for(stored["kind"]))["evidence"]
 
 
 def changed(name, changes):
@@ -24,10 +26,8 @@ def changed(name, changes):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_stored_file_is_written_back_as_it_was(name):
-    text = (FOLDER / f"{name}.json").read_text("utf-8")
-    envelope = read_envelope(json.loads(text))
-    typed = replace(envelope, evidence=from_json(EVIDENCE[envelope.kind], envelope.evidence))
-    assert json.dumps(to_data(typed), ensure_ascii=False) == text.rstrip("\n")
+    stored = read_stored(name)
+    assert to_json(reader(evidence_type(stored))(stored["evidence"])) == stored["evidence"]
 
 
 @pytest.mark.parametrize(
@@ -35,12 +35,12 @@ def test_a_stored_file_is_written_back_as_it_was(name):
 )
 def test_junk_in_any_place_is_read_or_rejected(name):
     stored, outcomes = read_stored(name), set()
-    shape = EVIDENCE[stored["kind"]]
+    shape = evidence_type(stored)
     for path in paths(stored["evidence"]):
         for junk in JUNK if all(step == 0 for step in path if isinstance(step, int)) else ():
             forged = altered(stored["evidence"], path, junk)
             try:
-                outcomes.add(to_json(from_json(shape, forged)) == forged)
+                outcomes.add(to_json(reader(shape)(forged)) == forged)
             except Rejected:
                 outcomes.add(False)
     assert outcomes == {True, False}
@@ -51,11 +51,16 @@ def test_junk_in_any_place_is_read_or_rejected(name):
     [
         ("weight", "upper/votes/1/weights/0/1", 1, "at upper.votes[1].weights[0][1], expected text, found 1"),
         ("weight", "upper/votes/1/weights/0", [1], "at upper.votes[1].weights[0], expected 2 items, found 1"),
-        ("weight", "lower/tree/0/points", {"00": "1/2"}, "at lower.tree[0].points['00'], 1/2 is not an integer"),
+        ("weight", "lower/tree/0/points", {"00": "1/2"}, "at lower.tree[0].points.00, 1/2 is not an integer"),
         ("weight", "lower/tree/0/branches", GONE, "at lower.tree[0], 'branches' is missing"),
         ("weight", "upper/cover", GONE, "'cover' is missing"),
-        ("weight", "upper/cover/symmetries/0/negate", 2, "at cover.symmetries[0].negate, expected 0 or 1, found 2"),
-        ("weight", "upper", None, "at upper, expected a value, found null"),
+        (
+            "weight",
+            "upper/cover/symmetries/0/negate",
+            2,
+            "at upper.cover.symmetries[0].negate, expected 0 or 1, found 2",
+        ),
+        ("weight", "upper/voters", None, "at upper.voters, expected a list, found None"),
         ("queries", "learner/nodes/0/queries", True, "at learner.nodes[0].queries, expected an integer, found True"),
         ("queries", "learner/nodes/0/sample", [1, 1.0], "at learner.nodes[0].sample[1], expected an integer"),
         ("smallest-dnf", "refutations/0/proof/0", 7, "at refutations[0].proof[0], expected text, found 7"),
@@ -64,7 +69,7 @@ def test_junk_in_any_place_is_read_or_rejected(name):
 )
 def test_a_rejection_names_the_place(name, path, value, message):
     with pytest.raises(Rejected) as rejection:
-        check(changed(name, {f"evidence/{path}": value}))
+        check(changed(f"format-2/{name}", {f"evidence/{path}": value}))
     assert str(rejection.value).startswith(message)
 
 
@@ -83,18 +88,6 @@ def test_a_rejection_names_the_place(name, path, value, message):
         ("csq-dim-real-cover", {"evidence/refutation/points": 7, "evidence/refutation/symmetries": 7}),
     ],
 )
-def test_what_the_question_does_not_need_may_be_anything(name, changes):
+def test_in_format_1_what_the_question_does_not_need_may_be_anything(name, changes):
     stored = changed(name, changes)
     assert str(check(stored).upper) == stored.get("upper", stored.get("value"))
-
-
-def test_evidence_is_not_imported_unless_a_certificate_is_wanted():
-    script = """
-import sys, verifier
-for ask in (verifier.queries, verifier.fingerprint, verifier.learn, verifier.margin, verifier.weight):
-    ask("conjunction:n=2")
-verifier.fingerprint("conjunction:n=2", worst_subclass=True)
-verifier.consistent("dnf:n=2", sample="table:0110", smallest=True)
-print([name for name in sys.modules if name.startswith("verifier.checker.evidence")])
-"""
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"

@@ -3,8 +3,7 @@ from functools import cache
 import pytest
 
 import verifier
-from tests.checker.altering import GONE, altered, issued, paths
-from verifier.checker.certificate import check
+from tests.checker.altering import GONE, altered, check, issued, paths
 from verifier.model.errors import Rejected
 
 GAP = "sign(29*x1 + 25*x2 + 19*x3 + 15*x4 + 12*x5 + 8*x6 + 8*x7 + 3*x8 + 3)"

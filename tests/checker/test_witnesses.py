@@ -60,5 +60,5 @@ def test_a_run_must_have_true_counterexamples_and_end_at_the_target(recheck):
 
 
 def test_a_later_format_is_bad_input_and_not_a_no(recheck):
-    with pytest.raises(verifier.BadInput, match="format 2"):
-        recheck(certify("run") | {"format": 2})
+    with pytest.raises(verifier.BadInput, match="format 3"):
+        recheck(certify("run") | {"format": 3})

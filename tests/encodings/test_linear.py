@@ -3,8 +3,8 @@ from itertools import product
 from hypothesis import given
 from hypothesis import strategies as st
 
+from verifier.checker.clauses import sum_at_least
 from verifier.encodings.formula import Formula
-from verifier.encodings.linear import sum_at_least
 from verifier.solvers.sat import Solver
 
 

@@ -6,10 +6,11 @@ from itertools import permutations
 import pytest
 
 from tests.brute import games as brute
+from tests.checker.altering import check
 from tests.helpers import rows_of
 from tests.matrices import matrix
+from verifier.certificates.writing import to_data
 from verifier.checker.evidence.learning import Strategies
-from verifier.checker.game import check_queries
 from verifier.dimensions.consistency import strong_consistency
 from verifier.equivalence.game import memory
 from verifier.equivalence.game import search as game_module
@@ -29,7 +30,7 @@ def check_strategies(game, lower, upper):
     domain = {"points": game.board.concepts.domain.names()}
     question = {"domain": domain, "class": tables[0], "hypotheses": tables[1], "membership": int(game.membership)}
     evidence = Strategies(learner_strategy(game, upper), adversary_strategy(game, lower))
-    check_queries(Certificate("queries", question, lower, upper, evidence))
+    check(to_data(Certificate("queries", question, lower, upper, evidence)))
 
 
 @pytest.mark.parametrize("membership", [False, True])

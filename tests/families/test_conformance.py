@@ -10,10 +10,12 @@ from tests.brute.families import by_definition, modules
 from tests.brute.learning import fitting
 from tests.brute.symmetry import OPERATIONS, orbit
 from tests.helpers import labels, rows_of
+from verifier.certificates.checking import read_family
+from verifier.checker.audit import AboutClass, Audit
 from verifier.encodings.formula import Formula, signed
 from verifier.families.registry import FAMILIES
 from verifier.formats.inputs import read_class, read_function
-from verifier.formats.question import class_of_question, question_to_data
+from verifier.formats.question import question_to_data
 from verifier.model.errors import Rejected
 from verifier.model.sample import Sample
 from verifier.oracles.automatic import ENGINES
@@ -100,12 +102,13 @@ def test_declared_containments_hold(text):
 def test_what_is_printed_or_stored_reads_back(text):
     family = read_class(text)
     listing, domain = family.listing(), family.table_domain
-    stored = class_of_question(json.loads(json.dumps(question_to_data(family))))
-    assert stored.listing().matrix.tables() == listing.matrix.tables()
+    stored = Audit({}, read_family).read_question(AboutClass, json.loads(json.dumps(question_to_data(family)))).concepts
+    read = stored.rows.tables if family.domain.size is not None else stored.family.listing().matrix.tables()
+    assert sorted(read) == sorted(listing.matrix.tables())
     for row, table in enumerate(listing.matrix.tables()):
         member = listing.representation(row)
         assert read_function(str(member), family.domain, "target").table(domain) == table
-        assert stored.from_data(json.loads(json.dumps(member.to_data()))).table(domain) == table
+        assert family.from_data(json.loads(json.dumps(member.to_data()))).table(domain) == table
 
 
 @every_class

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.brute import csq as brute
+from verifier.checker.csq_cover import BooleanCover
 from verifier.dimensions.vc import vc_dimension
-from verifier.encodings.correlators import BooleanCover
 from verifier.encodings.formula import Formula, signed
 from verifier.formats.inputs import read_class
 from verifier.margins.csq.constructions import staircase
@@ -105,7 +105,8 @@ def test_symmetries_of_the_class_lose_no_solution(seeds, masses, margin):
 def test_symmetry_breaking_keeps_one_pair_of_functions_from_each_orbit(text):
     problem = Problem(read_class(text).listing().matrix, boolean=True)
     points, solver = len(problem.points), Solver(Formula())
-    values = BooleanCover(solver.formula, 2, points, F(1), problem.symmetries).values
+    images = [tuple(-(x // 2 + 1) if x % 2 else x // 2 + 1 for x in move[::2].tolist()) for move in problem.symmetries]
+    values = BooleanCover(solver.formula, 2, points, F(1), images).values
     kept = []
     while assignment := solver.solve():
         kept.append(frozenset(tuple(map(assignment, function)) for function in values))

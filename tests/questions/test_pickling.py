@@ -6,9 +6,9 @@ import pickle
 import pytest
 
 import verifier
-from tests.checker.altering import FOLDER
+from tests.checker.altering import FOLDER, check
 from tests.checker.stored.make import REFUTED
-from verifier.checker.certificate import check, to_data
+from verifier.certificates.writing import to_data
 from verifier.formats.inputs import read_class
 from verifier.model.run import Run
 from verifier.quantities.registry import PARAMETERS
@@ -86,7 +86,7 @@ def is_proved_after_pickling(ask):
         return False
     assert carried(proof) == proof
     proved = check(json.loads(json.dumps(to_data(copied.proof()))))
-    assert (proved.kind, proved.lower, proved.upper) == (proof.kind, proof.lower, proof.upper)
+    assert proved == (proof.lower, proof.upper)
     return True
 
 

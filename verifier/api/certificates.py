@@ -17,7 +17,7 @@ def recheck(
 ) -> Answer:
     """Check a certificate in plain code, with no solver. The answer is the value that it proves.
 
-    `export` names a folder for the formula and proof of each refutation, as DIMACS, LRAT and DRAT.
+    `export` names a folder for the checker as one file, check.py, and for each refutation as DIMACS, LRAT and DRAT.
 
     >>> import verifier
     >>> _ = verifier.margin("formula:x1 & x2", certificate="margin.json")

@@ -1,134 +1,97 @@
-"""The envelope of a certificate: its format version, its question and bounds, and the checker for its kind."""
+"""The envelope of a certificate: its format, its kind and its claims."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from importlib import import_module
+from pathlib import Path
+from typing import Any, get_type_hints
 
-from verifier.checker.refutation import Refutation
-from verifier.checker.typed_json import from_json, to_json
-from verifier.families import data
-from verifier.formats.question import domain_from_data
-from verifier.model.catalogue import Catalogue
-from verifier.model.certificate import Certificate
-from verifier.model.data import Json
-from verifier.model.errors import BadInput, Rejected, TooLarge
-from verifier.model.numbers import read_value, show
+from verifier.checker.audit import THE_VALUE, Audit, Bounds, FamilyReader
+from verifier.checker.errors import BadInput, Rejected, needed, require, step
+from verifier.checker.typed_json import Value, as_text, expect, reader
 
-FORMAT = 1
-
-CHECKERS: Catalogue[Callable[[Certificate[Any]], list[Refutation] | None]] = Catalogue(
-    "verifier.checker",
-    {
-        "consistent": "witnesses:check_consistent",
-        "smallest": "witnesses:check_smallest",
-        "fingerprint": "learning:check_fingerprint",
-        "worst-subclass": "subclass:check_worst_subclass",
-        "queries": "game:check_queries",
-        "run": "learning:check_run",
-        "margin": "margin:check_margin",
-        "weight": "weight:check_weight",
-        "csq-dim": "csq:check_csq_dim",
-        "tradeoff": "tradeoff:check_tradeoff",
-    },
-)
-"""Each raises `Rejected` unless the evidence proves both bounds, and returns any refutations."""
-
-EVIDENCE: Catalogue[type] = Catalogue(
-    "verifier.checker.evidence",
-    {
-        "consistent": "samples:Witness",
-        "smallest": "samples:SmallestEvidence",
-        "fingerprint": "learning:BestHypothesis",
-        "worst-subclass": "learning:HardSubclass",
-        "queries": "learning:Strategies",
-        "run": "learning:Dialogue",
-        "margin": "thresholds:MarginEvidence",
-        "weight": "thresholds:WeightEvidence",
-        "csq-dim": "csq:CsqEvidence",
-        "tradeoff": "csq:TradeoffEvidence",
-    },
-)
-
-QUESTIONS = {
-    "consistent": {"sample", "language"},
-    "smallest": {"sample", "language"},
-    "fingerprint": {"hypotheses", "sample"},
-    "worst-subclass": {"hypotheses", "sample"},
-    "queries": {"hypotheses", "membership"},
-    "run": {"hypotheses", "target"},
-    "margin": {"basis"},
-    "weight": {"basis"},
-    "csq-dim": {"distribution", "boolean"},
-    "tradeoff": set(),
+FORMAT = 2
+KINDS = {
+    "consistent": "witnesses:check_consistent",
+    "smallest": "witnesses:check_smallest",
+    "fingerprint": "learning:check_fingerprint",
+    "run": "learning:check_run",
+    "worst-subclass": "learning:check_worst_subclass",
+    "queries": "game:check_queries",
+    "margin": "margin:check_margin",
+    "weight": "margin:check_weight",
+    "csq-dim": "csq:check_csq_dim",
+    "tradeoff": "csq:check_tradeoff",
 }
-"""What each checker reads beside the domain and the class. Any other part would seem certified and not be."""
-
-_DOMAINS = ({"n"}, {"n", "variables"}, {"letters", "length"}, {"points"})
-"""The keys of each kind of domain."""
-
-_ON_ANY_LENGTH = {"consistent", "smallest", "run"}
-"""The kinds that need no table. The others range over all points, and a table of whole languages holds only some."""
+"""The rule for each. It takes a `question`, its `evidence` and an `Audit`, and returns the bounds that are proved."""
+STATED_EXACTLY = {"consistent", "run", "margin", "weight", "csq-dim", "tradeoff"}
+"""The kinds that must claim just what their evidence proves. The others may claim less."""
 
 
-def to_data(certificate: Certificate[object]) -> Json:
-    """The JSON object that a file holds."""
-    lower, upper = show(certificate.lower), show(certificate.upper)
-    bounds = {"value": lower} if lower == upper else {"lower": lower, "upper": upper}
-    envelope = {"format": FORMAT, "kind": certificate.kind, "question": certificate.question, **bounds}
-    return envelope | {"evidence": to_json(certificate.evidence)}
+def rule_for(kind: Any) -> Callable[..., Bounds | dict[str, Bounds]]:
+    """The function that checks this kind. In check.py it is at hand, and in the package it is loaded on first use."""
+    require(isinstance(kind, str) and kind in KINDS, f"no certificate is of the kind {kind!r:.40}")
+    module, name = KINDS[kind].split(":")
+    rule: Callable[..., Any] = globals().get(name) or getattr(import_module(f"{__package__}.{module}"), name)
+    return rule
 
 
-def check(stored: Any) -> Certificate[object]:
-    """The certificate in a file's JSON, once it is proved.
+def read_file(path: Path) -> tuple[Any, int]:
+    """The JSON in the file, and its size in bytes."""
 
-    Raises `BadInput` for what is no certificate and `Rejected` for a wrong one.
-    """
-    return check_with_refutations(stored)[0]
+    def unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(read := dict(pairs)) < len(pairs):  # a person might read one value, and the checker another
+            raise ValueError("an object has one key twice")
+        return read
+
+    try:
+        return json.loads(content := path.read_bytes(), object_pairs_hook=unambiguous), len(content)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not JSON: {error}") from None
 
 
-def check_with_refutations(stored: Any) -> tuple[Certificate[object], list[Refutation]]:
-    """What `check` returns, and the clausal proofs that it followed."""
+def read_claims(stored: dict[str, Any]) -> dict[str, Bounds]:
+    """What the file says that it proves, by name."""
+    written = dict(expect(dict, stored.get("values", {})))
+    require(THE_VALUE not in written, "a value has no name")
+    if "values" not in stored or stored.keys() & {"value", "lower", "upper"}:
+        written[THE_VALUE] = stored
+    claims = {}
+    for name, bounds in written.items():
+        keys = ("value", "value") if "value" in expect(dict, bounds) else ("lower", "upper")
+        require("value" not in bounds or not bounds.keys() & {"lower", "upper"}, "it has both a value and bounds")
+        claims[name] = Bounds(*(reader(Value)(needed(bounds.get(key), key)) for key in keys))
+        require(claims[name].lower <= claims[name].upper, "the lower bound is above the upper one")
+    return claims
+
+
+def verify(stored: Any, read_family: FamilyReader) -> Audit:
+    """The claims in a file's JSON, once they are proved. Raises `Rejected`, or `BadInput` where it cannot tell."""
     if not isinstance(stored, dict) or type(stored.get("format")) is not int:
         raise BadInput("this is not a certificate: it has no format version")
     if stored["format"] != FORMAT:
-        raise BadInput(f"the certificate has format {stored['format']}, and this release reads format {FORMAT}")
+        way = "`verifier recheck FILE --export FOLDER` converts it" if stored["format"] == 1 else "use a later release"
+        raise BadInput(f"the certificate has format {stored['format']}, and this checker reads format {FORMAT}; {way}")
     try:
-        envelope = read_envelope(stored)
-        data.require(envelope.kind in CHECKERS, f"no certificate is of the kind {envelope.kind!r:.40}")
-        _check_question(envelope)
-        certificate = replace(envelope, evidence=from_json(EVIDENCE[envelope.kind], envelope.evidence))
-        return certificate, CHECKERS[certificate.kind](certificate) or []
-    except TooLarge:
-        raise
-    except BadInput as error:
-        raise Rejected(str(error)) from None
+        audit, rule = Audit(read_claims(stored), read_family), rule_for(stored.get("kind"))
+        shapes = get_type_hints(rule)
+        with step("the question"):
+            question = audit.read_question(shapes["question"], stored.get("question"))
+        proved = rule(question, reader(shapes["evidence"])(needed(stored.get("evidence"), "evidence")), audit)
     except RecursionError:
         raise BadInput("the certificate is nested too deeply") from None
-
-
-def _check_question(certificate: Certificate[Json]) -> None:
-    """The question has one reading, and its domain suits its kind."""
-    for key in certificate.question:
-        is_read = key in {"domain", "class", *QUESTIONS[certificate.kind]}
-        data.require(is_read, f"{key!r:.40} is no part of a question of the kind {certificate.kind}")
-    raw = data.field(certificate.question, "domain")
-    data.require(isinstance(raw, dict) and set(raw) in _DOMAINS, "a domain has n, or letters and length, or points")
-    if domain_from_data(raw).size is None:
-        data.require(
-            certificate.kind in _ON_ANY_LENGTH, f"a question of the kind {certificate.kind} needs finitely many words"
-        )
-
-
-def read_envelope(stored: Json) -> Certificate[Json]:
-    """What a file says it proves, unchecked, with its evidence still as JSON."""
-    exact = "value" in stored
-    data.require(not exact or not {"lower", "upper"} & set(stored), "it has both a value and bounds")
-    keys = ("value", "value") if exact else ("lower", "upper")
-    lower, upper = (read_value(data.text(data.field(stored, key)), key) for key in keys)
-    data.require(lower >= 0, "no value is negative")
-    data.require(lower <= upper, "the lower bound is above the upper one")
-    kind, question, evidence = (data.field(stored, key) for key in ("kind", "question", "evidence"))
-    data.require(isinstance(question, dict) and isinstance(evidence, dict), "question and evidence must be objects")
-    return Certificate(data.text(kind), question, lower, upper, evidence)
+    by_name = proved if isinstance(proved, dict) else {THE_VALUE: proved}
+    require(audit.claims or not by_name, "it claims nothing")
+    for name, claim in audit.claims.items():
+        require(name in by_name, f"the evidence says nothing of {name or 'a single value':.40}")
+        (lower, upper), of = by_name[name], f" for {name}" if name else ""
+        may_be_weaker = stored["kind"] not in STATED_EXACTLY
+        if not (claim.upper == upper or (may_be_weaker and claim.upper > upper)):
+            raise Rejected(f"the evidence proves at most {as_text(upper)}, not {as_text(claim.upper)}{of}")
+        if not (claim.lower == lower or (may_be_weaker and claim.lower < lower)):
+            raise Rejected(f"the evidence proves at least {as_text(lower)}, not {as_text(claim.lower)}{of}")
+    return audit

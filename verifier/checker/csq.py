@@ -1,117 +1,156 @@
-"""Certificates of CSQ dimension. A set W proves the upper bound, and an obstacle or a refutation the lower."""
+"""The kinds `csq-dim` and `tradeoff`. Functions prove the upper bound, and obstacles or a refutation the lower."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
+from verifier.checker.audit import AboutClass, Audit, Bounds
+from verifier.checker.clauses import Clauses
+from verifier.checker.csq_cover import encode_cover
+from verifier.checker.domain import Distribution, Domain
+from verifier.checker.errors import Rejected, item_at, needed, require, step
+from verifier.checker.evidence.csq import CsqEvidence, FunctionSet, LowerBound, TradeoffEvidence
+from verifier.checker.limits import Limit, ticking
+from verifier.checker.obstacles import Fewest, fewest_functions, least_dimension, least_product
+from verifier.checker.refutation import check_refutation
+from verifier.checker.rows import Rows, transposed, unsigned
+from verifier.checker.sums import Terms, correlations, least_sum
 
-from verifier.checker.bounds import require_bounds
-from verifier.checker.csq_cover import cover_formula
-from verifier.checker.evidence.csq import CsqEvidence, FunctionSet, NoBooleanCover, NoRealCover
-from verifier.checker.obstacles import ALL_DISTRIBUTIONS, BOOLEAN, SIGN_CELLS, check_obstacle, least_dimension
-from verifier.checker.refutation import Refutation, check_refutation
-from verifier.checker.typed_json import needed, within
-from verifier.families import data
-from verifier.families.tables import read_table
-from verifier.formats.distributions import read_distribution
-from verifier.formats.question import class_of_question
-from verifier.model import bits
-from verifier.model.certificate import Certificate
-from verifier.model.distribution import Distribution
-from verifier.model.domain import Domain
-from verifier.model.integers import Integers, integers, product, signs_of
-from verifier.model.matrix import Matrix
-from verifier.model.run import ticking
+SIGN_CELLS = Limit("SIGN_CELLS", 2**24, "labels")
+_FOR_REAL = ("rank", "discrepancy", "spectral")
+_FOR_BOOLEAN = (*_FOR_REAL, "columns")
 
 
-def check_csq_dim(certificate: Certificate[CsqEvidence]) -> list[Refutation]:
-    """The refutation that was followed, if any. Both bounds must be just what the evidence proves."""
-    concepts = listed_class(certificate)
-    boolean, given = (
-        data.flag(data.field(certificate.question, "boolean")),
-        data.field(certificate.question, "distribution"),
-    )
-    is_written_out = isinstance(given, dict) and all(isinstance(share, str) for share in given.values())
-    data.require(given is None or is_written_out, "a distribution maps points to probabilities, as text")
-    distribution = None if given is None else read_distribution(given, concepts.domain)
+@dataclass(frozen=True)
+class AboutCorrelations(AboutClass):
+    """How many functions give each concept a correlation of one over their number, under one distribution or all?"""
+
+    boolean: bool
+    distribution: Distribution | None = None
+
+
+def check_csq_dim(question: AboutCorrelations, evidence: CsqEvidence, audit: Audit) -> Bounds:
+    """Bounds on the CSQ dimension."""
+    concepts, fixed = _sign_matrix(question), question.distribution
     if not len(concepts):
-        require_bounds(certificate, 0, 0)
-        return []
-    upper = needed(certificate.evidence.upper, "upper")
-    values, scale = read_functions(upper, concepts.domain, boolean=boolean)
-    if distribution is None:
-        margin = min(Fraction(least, total * scale) for least, total in check_votes(upper, concepts, values, scale))
-        allowed: tuple[str, ...] = BOOLEAN if boolean else ALL_DISTRIBUTIONS
+        return Bounds(0, 0)
+    upper = needed(evidence.upper, "upper")
+    functions, unit = _read_functions(upper, question.domain, boolean=question.boolean)
+    if fixed is None:
+        margin = min(Fraction(least, total * unit) for least, total in _vote_sums(upper, question, functions, unit))
     else:
-        margin, allowed = _least_correlation(concepts, distribution, values) / scale, ("correlations",)
-    data.require(margin, "a concept is uncorrelated with every function")
-    listed = needed(certificate.evidence.lower, "lower")
-    lower = least_dimension([check_obstacle(bound, concepts, allowed, distribution) for bound in listed])
-    enough, refutations = max(len(values), math.ceil(1 / margin)), []
-    if certificate.evidence.refutation is not None:
-        no_cover: NoBooleanCover | NoRealCover = needed(certificate.evidence.refutation, "refutation")
-        size = data.integer(no_cover.size, 1, min(enough, len(concepts)) - 1)
-        data.require(boolean or not no_cover.boolean, "only Boolean W is refuted")
-        formula = cover_formula(no_cover, concepts, distribution)
-        refutations.append(check_refutation(f"size-{size}", formula.clauses, no_cover.proof))
-        lower = max(lower, size + 1)  # a W for a smaller d would do for this one too
-    require_bounds(certificate, lower, enough)
-    return refutations
+        margin = _least_correlation(concepts, functions, fixed) / unit
+    require(margin, "a concept is uncorrelated with every function")
+    enough = max(len(functions), math.ceil(1 / margin))
+    allowed = ("correlations",) if fixed else _FOR_BOOLEAN if question.boolean else _FOR_REAL
+    lower = least_dimension(_obstacles(evidence.lower, allowed, question, fixed, audit))
+    if no_cover := evidence.refutation:
+        require(1 <= no_cover.size < min(enough, len(concepts)), "the size that is refuted is out of range")
+        require(question.boolean or not no_cover.boolean, "only Boolean W is refuted")
+        part = _on_named_points(concepts, no_cover.points, question.domain, fixed)
+        encode_cover(formula := Clauses(), no_cover, part, list((fixed or {}).values()))
+        check_refutation(f"size-{no_cover.size}", formula.clauses, no_cover.clauses, no_cover.proof, audit)
+        lower = max(lower, no_cover.size + 1)  # a W for a smaller d would do for this one too
+    return Bounds(lower, enough)
 
 
-def listed_class(certificate: Certificate[object]) -> Matrix:
-    """The concepts of the question, which must be few enough to hold as signs."""
-    family = class_of_question(certificate.question)
-    data.require(family.domain.width, "the class has no points")
-    concepts = family.listing().matrix
-    SIGN_CELLS.check(len(concepts) * concepts.width, "this class")
-    return concepts
+def check_tradeoff(question: AboutClass, evidence: TradeoffEvidence, audit: Audit) -> Bounds:
+    """Bounds on the least d·|S|, where each concept is a vote of S with whole weights of total d."""
+    if not len(_sign_matrix(question)):
+        return Bounds(0, 0)
+    upper = needed(evidence.upper, "upper")
+    functions, unit = _read_functions(upper, question.domain, boolean=True)
+    d = max(total for _, total in _vote_sums(upper, question, functions, unit))
+    obstacles = _obstacles(evidence.lower, (*_FOR_BOOLEAN, "votes"), question, None, audit)
+    return Bounds(least_product(obstacles), d * len(functions))
 
 
-def read_functions(upper: FunctionSet, domain: Domain, *, boolean: bool) -> tuple[Integers, int]:
-    """The values, a row for each function, and their common denominator."""
-    rows = upper.functions
-    data.require(rows, "there are no functions")
+def _sign_matrix(question: AboutClass) -> Rows:
+    require(question.domain.width, "the class has no points")
+    SIGN_CELLS.check(len(question.concepts.rows) * question.domain.width, "this class")
+    return question.concepts.rows
+
+
+def _read_functions(upper: FunctionSet, domain: Domain, *, boolean: bool) -> tuple[list[Terms], int]:
+    """Each function, times the unit that comes with them, as a weighted sum of Boolean functions."""
+    require(upper.functions, "there are no functions")
     if boolean:
-        data.require(all(isinstance(row, str) for row in rows), "a Boolean function is a table, as text")
-        return signs_of(Matrix.from_tables(domain, (read_table(row, domain).labels for row in rows))), 1
-    values = [row for row in rows if isinstance(row, tuple) and len(row) == domain.width]
-    data.require(len(values) == len(rows), "a real function is a list with a value for each point")
-    data.require(all(abs(value) <= 1 for row in ticking(values) for value in row), "a value is outside [-1, 1]")
-    scale = math.lcm(*{value.denominator for row in values for value in row})
-    return integers([[int(value * scale) for value in row] for row in ticking(values)]), scale
+        require(all(isinstance(row, str) for row in upper.functions), "a Boolean function is a table, as text")
+        return [[(domain.table(row), 1)] for row in upper.functions], 1
+    rows = [row for row in upper.functions if isinstance(row, tuple) and len(row) == domain.width]
+    require(len(rows) == len(upper.functions), "a real function is a list with a value for each point")
+    scale, functions = math.lcm(*{value.denominator for row in rows for value in row}), []
+    for row in ticking(rows):
+        raised = [value.numerator * (scale // value.denominator) + scale for value in row]
+        require(min(raised) >= 0 and max(raised) <= 2 * scale, "a value is outside [-1, 1]")
+        if set(raised) <= {0, 2 * scale}:
+            functions.append([(transposed(list(map(bool, raised)), 1)[0], 2 * scale)])
+        else:  # a bit is (1 + its sign) / 2
+            terms = [(plane, 1 << k) for k, plane in enumerate(transposed(raised, (2 * scale).bit_length()))]
+            functions.append([*terms, (0, 2 * scale - sum(weight for _, weight in terms))])
+    return functions, 2 * scale
 
 
-def check_votes(upper: FunctionSet, concepts: Matrix, values: Integers, scale: int) -> Iterator[tuple[int, int]]:
+def _vote_sums(
+    upper: FunctionSet, question: AboutClass, functions: list[Terms], unit: int
+) -> Iterator[tuple[int, int]]:
     """For each vote, the least f(x) · Σ w_j φ_j(x) and Σ|w_j|. Each concept, or its negation, has one or is in W."""
-    domain, covered = concepts.domain, set()
-    for row in values:
-        if (np.abs(row) == scale).all():
-            covered.add(bits.table_of(row > 0))
-    yield scale, 1  # what such a concept has, and no vote can better
-    for number, vote in enumerate(ticking(needed(upper.votes, "votes")), 1):
-        table = read_table(vote.concept, domain).labels
-        weights = [0] * len(values)
-        for function, weight in within(vote.weights, len(values)):
-            weights[function] += weight
-        sums = product(integers(weights), values)
-        least = int(np.where(bits.labels_of(table, domain.width), sums, -sums).min())
-        data.require(least > 0, f"the weights of vote {number} do not give its concept")
-        covered.add(table)
-        yield least, sum(map(abs, weights))
-    true = (1 << domain.width) - 1
-    data.require(
-        all(table in covered or table ^ true in covered for table in concepts.tables()), "a concept has no vote"
-    )
+    concepts, width = question.concepts.rows, question.domain.width
+    covered = {unsigned(terms[0][0], width) for terms in functions if len(terms) == 1}
+    yield unit, 1  # what such a concept has, and no vote can better
+    for number, vote in enumerate(needed(upper.votes, "votes"), 1):
+        with step(f"vote {number}"):
+            concept = question.domain.table(vote.concept)
+            terms = [(table, w * factor) for j, w in vote.weights for table, factor in item_at(functions, j)]
+            require((least := least_sum(concept, terms, width)) > 0, "the weights do not give its concept")
+        covered.add(unsigned(concept, width))
+        yield least, sum(abs(weight) for _, weight in vote.weights)
+    require(covered.issuperset(concepts.up_to_sign().tables), "a concept has no vote")
 
 
-def _least_correlation(concepts: Matrix, distribution: Distribution, values: Integers) -> Fraction:
-    points, masses = list(distribution.masses), integers(list(distribution.masses.values()))
-    least = min(
-        np.abs(product(signs_of(concepts.take(part))[:, points] * masses, values[:, points].T)).max(axis=1).min()
-        for part in bits.chunks(len(concepts), concepts.width + len(values))
-    )
-    return Fraction(int(least), distribution.total)
+def _least_correlation(concepts: Rows, functions: list[Terms], fixed: Distribution) -> Fraction:
+    """The least, over the concepts, of the strongest correlation with one of the functions."""
+    masses, best = [fixed.get(point, 0) for point in range(concepts.width)], [0] * len(concepts)
+    for terms in functions:
+        sums, tables = [0] * len(concepts), [table for table, _ in terms]
+        for (_, weight), row in zip(terms, correlations(tables, concepts.tables, masses), strict=True):
+            sums = [total + weight * more for total, more in zip(sums, row, strict=True)]
+        best = list(map(max, best, map(abs, sums)))
+    return Fraction(min(best), sum(masses))
+
+
+def _obstacles(
+    bounds: Sequence[LowerBound] | None,
+    allowed: Collection[str],
+    question: AboutClass,
+    fixed: Distribution | None,
+    audit: Audit,
+) -> list[Fewest]:
+    """What each of the bounds proves of the class."""
+    found, domain = [], question.domain
+    for bound in needed(bounds, "lower"):
+        with step(f"the bound by {bound.by}"):
+            if bound.by not in allowed:
+                raise Rejected("the method does not apply to this question")
+            chosen = question.concepts.rows
+            if bound.concepts is not None:
+                chosen = Rows(map(domain.table, bound.concepts), domain.width)
+                require(question.concepts.includes(chosen.tables), "a concept is not in the class")
+            part = _on_named_points(chosen, bound.points, domain, fixed)
+            if bound.by == "correlations":
+                SIGN_CELLS.check(len(part) ** 2, "the matrix of correlations")
+            if bound.by == "discrepancy":
+                audit.work_out("a discrepancy, from every choice of signs", len(part) << part.width)
+            found.append(fewest_functions(bound, part, list((fixed or {}).values())))
+    return found
+
+
+def _on_named_points(concepts: Rows, names: Sequence[str] | None, domain: Domain, fixed: Distribution | None) -> Rows:
+    """The concepts on the support of the distribution, or else on the points that are named, if any are."""
+    points = list(fixed or (range(domain.width) if names is None else map(domain.point, names)))
+    require(len(concepts) and points, "there is no concept or no point")
+    SIGN_CELLS.check(len(concepts) * len(points), "this lower bound")
+    return concepts.at([point + 1 for point in points])

@@ -1,127 +1,115 @@
-"""Certificates of the query game. Each node makes a claim that follows from those of nodes with fewer queries."""
+"""The kind `queries`. Each node of a strategy makes a claim that follows from those of nodes with fewer queries."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
+from verifier.checker.audit import AboutClass, Audit, Bounds
+from verifier.checker.classes import Concepts
+from verifier.checker.errors import item_at, needed, require, step
 from verifier.checker.evidence.learning import Position, Strategies, Strategy
-from verifier.checker.game_rules import Rules
-from verifier.checker.typed_json import needed
-from verifier.families import data
-from verifier.families.tables import read_table
-from verifier.model.certificate import Certificate
-from verifier.model.errors import Rejected
-from verifier.model.matrix import Matrix
-from verifier.model.run import tick, ticking
+from verifier.checker.learning import CHECKED_POINTS
+from verifier.checker.limits import ticking
+from verifier.checker.rows import Rows
+
+Replies = dict[int, tuple[int, int] | None]
+"""For each literal, the set of concepts and the queries of the node that it leads to, if any."""
 
 
-def check_queries(certificate: Certificate[Strategies]) -> None:
+@dataclass(frozen=True)
+class AboutGame(AboutClass):
+    """How many queries does the best learner need against the worst replies?"""
+
+    hypotheses: Concepts
+    membership: bool
+
+
+def check_queries(question: AboutGame, evidence: Strategies, audit: Audit) -> Bounds:
     """The adversary's strategy proves the lower bound, and the learner's the upper."""
-    rules = Rules(certificate.question)
-    membership = data.flag(data.field(certificate.question, "membership"))
-    if not rules.are_hypotheses(rules.concepts.matrix):
-        data.require(certificate.upper == math.inf, "some concept is no hypothesis, so it never gets a YES")
-        return
-    adversary, learner = (
-        needed(certificate.evidence.adversary, "adversary"),
-        needed(certificate.evidence.learner, "learner"),
-    )
-    forced = _Player(rules, membership, adversary, "adversary").proves(_check_adversary)
-    data.require(certificate.lower <= forced, f"the adversary's strategy forces only {forced} queries")
-    enough = _Player(rules, membership, learner, "learner").proves(_check_learner)
-    data.require(enough or not len(rules.concepts.matrix), "the learner has no strategy")
-    data.require(enough <= certificate.upper, f"the learner's strategy takes {enough} queries")
+    CHECKED_POINTS.check(question.domain.width, "checking a game")
+    if not question.hypotheses.includes(question.concepts.rows.tables):
+        return Bounds(math.inf, math.inf)  # that concept never gets a YES
+    forced = _follow(question, needed(evidence.adversary, "adversary"), "adversary", _check_adversary)
+    enough = _follow(question, needed(evidence.learner, "learner"), "learner", _check_learner)
+    require(enough or not len(question.concepts.rows), "the learner has no strategy")
+    return Bounds(forced, enough)
 
 
-class _Player:
-    def __init__(self, rules: Rules, membership: bool, strategy: Strategy, name: str) -> None:
-        self.rules, self.membership, self._name = rules, membership, name
-        self._nodes, self._symmetries = strategy.nodes, strategy.symmetries
-        self._samples = [rules.literals(node.sample) for node in self._nodes]
-        self._queries = [data.integer(node.queries, 1) for node in self._nodes]
-        for images in self._symmetries:
-            rules.require_symmetry(images)
+def _follow(
+    game: AboutGame, strategy: Strategy, player: str, check_node: Callable[[AboutGame, Position, int, Replies], None]
+) -> int:
+    """The queries of the first node, which stands for the whole class, once every node is checked."""
+    concepts, nodes = game.concepts.rows, strategy.nodes
+    for symmetry in strategy.symmetries:
+        kept = {concepts} if game.hypotheses.is_everything else {concepts, game.hypotheses.rows}
+        require(all(rows.are_kept_by(symmetry) for rows in kept), "a symmetry does not keep concepts and hypotheses")
+    require(not nodes or not nodes[0].sample, f"the {player} must start from the empty sample")
+    samples = [list(map(game.domain.literal, node.sample)) for node in ticking(nodes)]
 
-    def proves(self, check_node: Callable[[_Player, Position, int, int], None]) -> int:
-        """The queries of the first node, which stands for the whole class."""
-        data.require(self._samples[:1] in ([], [[]]), f"the {self._name} must start from the empty sample")
-        for number, node in enumerate(self._nodes):
-            tick()
-            try:
-                check_node(self, node, self.rules.concepts.fitting(self._samples[number]), self._queries[number])
-            except Rejected as error:
-                raise Rejected(f"at node {number} of the {self._name}, {error}") from None
-        return self._queries[0] if self._nodes else 0
-
-    def replies(self, node: Position) -> dict[int, tuple[int, int] | None]:
-        """For each reply, the concepts and the queries of the node that it leads to, if any."""
-        replies: dict[int, tuple[int, int] | None] = {}
-        for reply in node.replies:
-            data.require(1 <= len(reply) <= 3, "a reply is a literal, a node and a symmetry")
-            literal = self.rules.literal(reply[0])
-            data.require(literal not in replies, f"the reply {literal} comes twice")
-            replies[literal] = self._target(*reply[1:]) if reply[1:] else None
-        return replies
-
-    def _target(self, node: int, *symmetries: int) -> tuple[int, int]:
-        sample = self._samples[data.integer(node, 0, len(self._nodes) - 1)]
+    def target(node: int, *symmetries: int) -> tuple[int, int]:
+        sample = item_at(samples, node)
         for symmetry in symmetries:
-            images = self._symmetries[data.integer(symmetry, 0, len(self._symmetries) - 1)]
+            images = item_at(strategy.symmetries, symmetry)
             sample = [images[literal - 1] if literal > 0 else -images[-literal - 1] for literal in sample]
-        return self.rules.concepts.fitting(sample), self._queries[node]
+        return concepts.fitting(sample), nodes[node].queries
+
+    for number, node in enumerate(ticking(nodes)):
+        with step(f"node {number} of the {player}"):
+            require(node.queries >= 1, "a node has one query or more")
+            require(all(1 <= len(reply) <= 3 for reply in node.replies), "a reply is a literal, a node and a symmetry")
+            replies = {game.domain.literal(label): target(*rest) if rest else None for label, *rest in node.replies}
+            require(len(replies) == len(node.replies), "a reply comes twice")
+            check_node(game, node, concepts.fitting(samples[number]), replies)
+    return nodes[0].queries if nodes else 0
 
 
-def _plain_run(rules: Rules, alive: int) -> int:
+def _plain_run(concepts: Rows, alive: int) -> int:
     """A bound for the learner that asks any concept left. Each counterexample removes one, and settles a point."""
-    open_points = sum(0 != alive & rules.concepts.having(point) != alive for point in rules.points)
-    return min(alive.bit_count(), open_points + 1)
+    return min(alive.bit_count(), 1 + sum(0 != alive & column != alive for column in concepts.columns))
 
 
-def _check_learner(player: _Player, node: Position, alive: int, queries: int) -> None:
-    """These queries are enough."""
-    rules, replies = player.rules, player.replies(node)
+def _check_learner(game: AboutGame, node: Position, alive: int, replies: Replies) -> None:
+    """The node's queries are enough."""
+    concepts, queries = game.concepts.rows, node.queries
     if node.hypothesis is not None:
-        asked = read_table(needed(node.hypothesis, "hypothesis"), rules.family.domain)
-        data.require(rules.are_hypotheses(Matrix.from_tables(asked.domain, [asked.labels])), "the query is not allowed")
-        possible = [-point if asked.label(point - 1) else point for point in rules.points]
+        require(game.hypotheses.includes([game.domain.table(node.hypothesis)]), "the query is not allowed")
+        possible = [-point if label == "1" else point for point, label in enumerate(node.hypothesis, 1)]
     elif node.membership is not None:
-        data.require(player.membership, "membership queries are not allowed")
-        point = rules.literal(needed(node.membership, "membership"))
-        possible = [point, -point]
+        require(game.membership, "membership queries are not allowed")
+        possible = [game.domain.literal(node.membership), -node.membership]
     else:
-        data.require(_plain_run(rules, alive) <= queries, "asking any concept that is left may take too long")
+        require(_plain_run(concepts, alive) <= queries, "asking any concept that is left may take too long")
         return
     for literal in ticking(possible):
-        left = alive & rules.concepts.having(literal)
-        covered, then = replies.get(literal) or (
-            left,
-            left.bit_count() if left.bit_count() < queries else _plain_run(rules, left),
-        )
-        data.require(left & covered == left, f"the reply {literal} leads to a node that misses a concept")
-        data.require(then < queries, f"the reply {literal} leaves too much to do")
+        left = alive & concepts.having(literal)
+        if target := replies.get(literal):
+            require(left & target[0] == left, f"the reply {literal} leads to a node that misses a concept")
+            is_enough = target[1] < queries
+        else:
+            is_enough = left.bit_count() < queries or _plain_run(concepts, left) < queries
+        require(is_enough, f"the reply {literal} leaves too much to do")
 
 
-def _check_adversary(player: _Player, node: Position, alive: int, queries: int) -> None:
-    """These queries are needed. So is 1 for one concept, and so are 2 for more."""
-    rules, replies = player.rules, player.replies(node)
-    having = rules.concepts.having
-    data.require(alive, "no concept is left")
+def _check_adversary(game: AboutGame, node: Position, alive: int, replies: Replies) -> None:
+    """The node's queries are needed. So is 1 for one concept, and so are 2 for more."""
+    concepts, queries = game.concepts.rows, node.queries
+    require(alive, "no concept is left")
     if queries == 1:
         return
     # A label that all the concepts have can always be given, and costs the adversary nothing.
-    shared = (label for point in rules.points for label in (point, -point) if alive & having(label) == alive)
+    shared = (x if alive & ones else -x for x, ones in enumerate(concepts.columns, 1) if alive & ones in (0, alive))
     stock = {*replies, *shared}
-    data.require(not rules.some_hypothesis_has(stock), "some hypothesis gets no counterexample")
-    if player.membership:
-        data.require(set(map(abs, stock)) == set(rules.points), "some membership query gets no reply")
-    if node.by is not None and needed(node.by, "by") == "counting":
-        removed = sorted(((alive & having(-literal)).bit_count() for literal in replies), reverse=True)
-        data.require(sum(removed[: queries - 1]) < alive.bit_count(), "the replies may remove every concept too soon")
+    require(not game.hypotheses.some_has(stock), "some hypothesis gets no counterexample")
+    require(not game.membership or len(set(map(abs, stock))) == concepts.width, "some membership query gets no reply")
+    if node.by == "counting":
+        removed = sorted(((alive & concepts.having(-literal)).bit_count() for literal in replies), reverse=True)
+        require(sum(removed[: queries - 1]) < alive.bit_count(), "the replies may remove every concept too soon")
         return
     for literal, target in replies.items():
-        left = alive & having(literal)
+        left = alive & concepts.having(literal)
         kept, then = target or (left, min(2, left.bit_count()))
-        data.require(kept & left == kept, f"the reply {literal} leads to a node with a concept that it rules out")
-        data.require(then >= queries - 1, f"the reply {literal} gives too much away")
-        data.require(target is None or then < queries, f"the reply {literal} must lead to a node with fewer queries")
+        require(kept & left == kept, f"the reply {literal} leads to a node with a concept that it rules out")
+        require(then >= queries - 1, f"the reply {literal} gives too much away")
+        require(target is None or then < queries, f"the reply {literal} must lead to a node with fewer queries")

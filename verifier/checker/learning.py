@@ -1,74 +1,81 @@
-"""Certificates of a fingerprint value and of a learner's run."""
+"""The kinds `fingerprint`, `worst-subclass` and `run`."""
 
 from __future__ import annotations
 
-import math
+from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
+from verifier.checker.audit import THE_VALUE, AboutClass, Audit, Bounds
+from verifier.checker.classes import Concepts
+from verifier.checker.domain import Sample
+from verifier.checker.errors import needed, require
+from verifier.checker.evidence.learning import BestHypothesis, Dialogue, HardSubclass
+from verifier.checker.limits import Limit, ticking
+from verifier.checker.rows import Rows
 
-from verifier.checker.evidence.learning import BestHypothesis, Dialogue
-from verifier.checker.limits import CHECKED_POINTS
-from verifier.checker.typed_json import needed
-from verifier.families import data
-from verifier.families.base import ConceptClass, Representation
-from verifier.families.comparison import first_difference
-from verifier.formats.question import class_from_data, class_of_question, sample_from_data
-from verifier.model import bits
-from verifier.model.certificate import Certificate
-from verifier.model.errors import Rejected
-from verifier.model.run import ticking
-from verifier.model.sample import Sample
+CHECKED_POINTS = Limit("CHECKED_POINTS", 2**22, "points")
 
 
-def _hypotheses(certificate: Certificate[object], concepts: ConceptClass) -> ConceptClass:
-    return class_from_data(data.field(certificate.question, "hypotheses"), concepts.domain)
+@dataclass(frozen=True)
+class AboutShares(AboutClass):
+    """With what share of the concepts that fit the sample can a hypothesis agree at every point?"""
+
+    hypotheses: Concepts
+    sample: Sample
 
 
-def check_fingerprint(certificate: Certificate[BestHypothesis]) -> None:
-    """One hypothesis reaches the lower bound, and none has the labels that it takes to beat the upper."""
-    concepts = class_of_question(certificate.question)
-    domain, hypotheses = concepts.domain, _hypotheses(certificate, concepts)
-    CHECKED_POINTS.check(domain.width, "checking a fingerprint")
-    matrix = concepts.listing(sample_from_data(data.field(certificate.question, "sample"), domain)).matrix
-    data.require(len(matrix), "no concept fits the sample")
-    ones = matrix.ones()
-    zeros = len(matrix) - ones
-    if certificate.lower > 0:
-        witness = hypotheses.from_data(needed(certificate.evidence.hypothesis, "hypothesis"))
-        agreeing = np.where(bits.labels_of(witness.table(domain), domain.width), ones, zeros)
-        share = Fraction(int(agreeing.min(initial=len(matrix))), len(matrix))
-        data.require(share >= certificate.lower, f"the hypothesis has share {share}")
-    if certificate.upper < 1:
-        most = math.floor(certificate.upper * len(matrix))
-        may_be_true, may_be_false = ones > most, zeros > most
-        if (may_be_true | may_be_false).all():
-            points = np.flatnonzero(may_be_true != may_be_false)
-            forced = Sample(zip(points.tolist(), may_be_true[points].tolist(), strict=True))
-            data.require(not len(hypotheses.listing(forced)), "some hypothesis has a larger share")
+@dataclass(frozen=True)
+class AboutRun(AboutClass):
+    """How many queries did one run of a learner take?"""
+
+    hypotheses: Concepts
+    target: Concepts
 
 
-def check_run(certificate: Certificate[Dialogue]) -> None:
-    """This many legal queries, with true counterexamples, ended at a member of the class, however they were chosen."""
-    concepts = class_of_question(certificate.question)
-    domain, hypotheses = concepts.domain, _hypotheses(certificate, concepts)
-    target = _function(class_from_data(data.field(certificate.question, "target"), domain))
-    asked = list(map(hypotheses.from_data, certificate.evidence.queries))
-    data.require(certificate.lower == len(asked) == certificate.upper > 0, f"the run has {len(asked)} queries")
-    replies = certificate.evidence.counterexamples
-    data.require(len(replies) == len(asked) - 1, "each query but the last needs one counterexample")
-    for hypothesis, reply in ticking(zip(asked, replies, strict=False)):
-        point = domain.point(reply)
-        if hypothesis.label(point) == target.label(point):
-            raise Rejected(f"{reply} is no counterexample to {hypothesis!s:.200}")
-    data.require(first_difference(asked[-1], target, domain) is None, "the last query is not the target")
-    member = concepts.from_data(certificate.evidence.member)
-    data.require(first_difference(member, target, domain) is None, "nothing shows that the target is in the class")
+def check_fingerprint(question: AboutShares, evidence: BestHypothesis, audit: Audit) -> Bounds:
+    """One hypothesis reaches the lower bound, and none has the labels that it takes to beat the claimed upper one."""
+    CHECKED_POINTS.check(width := question.domain.width, "checking a fingerprint")
+    hypotheses, concepts = question.hypotheses, question.concepts.fitting(question.sample)
+    require(total := len(concepts), "no concept fits the sample")
+    ones, lower = [column.bit_count() for column in ticking(concepts.columns)], Fraction(0)
+    if evidence.hypothesis is not None:
+        labels = format(hypotheses.member(evidence.hypothesis).table, f"0{width}b")[::-1]
+        agreeing = (count if label == "1" else total - count for count, label in zip(ones, labels, strict=False))
+        lower = Fraction(min(agreeing, default=total), total)
+    upper = max(0, min(1, needed(audit.claims.get(THE_VALUE), "value").upper))
+    most = int(upper * total)
+    if upper < 1 and all(max(count, total - count) > most for count in ones):
+        forced = [x if count > most else -x for x, count in enumerate(ones, 1) if min(count, total - count) <= most]
+        is_beaten = hypotheses.is_everything or len(hypotheses.fitting(tuple(forced)))
+        require(not is_beaten, "some hypothesis has a larger share")
+    return Bounds(lower, upper)
 
 
-def _function(concepts: ConceptClass) -> Representation:
-    if concepts.only_member:
-        return concepts.only_member
-    listing = concepts.listing()
-    data.require(len(listing) == 1, "the target is not one function")
-    return listing.representation(0)
+def check_worst_subclass(question: AboutShares, evidence: HardSubclass, audit: Audit) -> Bounds:
+    """The subclass proves the upper bound. The lower one is that of the number of points and of concepts."""
+    CHECKED_POINTS.check(width := question.domain.width, "checking a subclass")
+    hypotheses, concepts = question.hypotheses, question.concepts.fitting(question.sample)
+    subclass = Rows(set(map(question.domain.table, evidence.subclass)), width)
+    require(len(subclass) >= 2, "a subclass has two concepts or more")
+    is_inside = all(table in concepts for table in subclass.tables)
+    require(is_inside, "the subclass is not part of the class, or does not fit the sample")
+    fingerprints = set(map(question.domain.literal, evidence.fingerprints))
+    require(not hypotheses.some_has({-literal for literal in fingerprints}), "some hypothesis has no fingerprint")
+    most = max((subclass.having(literal).bit_count() for literal in fingerprints), default=0)
+    # Of the labels held by over 1 - 1/d of a subclass, any d fit a concept. With d this large, all then do.
+    d = max(2, min(len(concepts), width))
+    return Bounds(Fraction(1, d) if hypotheses.includes(concepts.tables) else 0, Fraction(most, len(subclass)))
+
+
+def check_run(question: AboutRun, evidence: Dialogue, audit: Audit) -> Bounds:
+    """This many legal queries, with true counterexamples, ended at the target, which is in the class."""
+    audit.does_not_show("how the queries were chosen")
+    target = needed(question.target.only_member(), "a target of one function")
+    asked = list(map(question.hypotheses.member, ticking(evidence.queries)))
+    require(len(evidence.counterexamples) == len(asked) - 1, "each query but the last needs one counterexample")
+    for number, (hypothesis, name) in enumerate(ticking(zip(asked, evidence.counterexamples, strict=False)), 1):
+        point = question.domain.point(name)
+        require(hypothesis.label(point) != target.label(point), f"{name:.40} is no counterexample to query {number}")
+    require(asked[-1].equals(target), "the last query is not the target")
+    require(question.concepts.member(evidence.member).equals(target), "nothing shows that the target is in the class")
+    return Bounds(len(asked), len(asked))

@@ -1,39 +1,118 @@
-"""Certificates of a margin. A distribution proves the upper bound; weights for every concept prove the lower."""
+"""The kinds `margin` and `weight`. Votes for every concept prove one bound, and a dual for one concept the other."""
 
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
-from verifier.checker.bounds import require_bounds
-from verifier.checker.evidence.thresholds import ClassVotes, HardDistribution, MarginEvidence
-from verifier.checker.margin_votes import checked_votes, correlations, read_question
-from verifier.families import data
-from verifier.families.base import ConceptClass
-from verifier.families.basis import Basis
-from verifier.model.certificate import Certificate
-from verifier.model.numbers import Value
+from verifier.checker.audit import AboutClass, Audit, Bounds
+from verifier.checker.basis import Basis, check_cover
+from verifier.checker.classes import Concepts, Function
+from verifier.checker.errors import item_at, needed, require, step
+from verifier.checker.evidence.thresholds import BranchTree, ClassVotes, Leaf, MarginEvidence, Split, WeightEvidence
+from verifier.checker.limits import ticking
+from verifier.checker.sums import least_sum
+from verifier.checker.typed_json import Value
 
 
-def check_margin(certificate: Certificate[MarginEvidence]) -> None:
+@dataclass(frozen=True)
+class AboutBasis(AboutClass):
+    """How well can weighted votes of the basis compute the concepts?"""
+
+    basis: Concepts | None = None
+
+
+class _Branch(NamedTuple):
+    """form · w ≥ bound, with the form by place in the basis."""
+
+    form: list[tuple[int, int]]
+    bound: int
+    is_second: bool = False
+
+
+def check_margin(question: AboutBasis, evidence: MarginEvidence, audit: Audit) -> Bounds:
     """A side without evidence has the bound that the definition gives: 0 below, infinity above."""
-    concepts, basis = read_question(certificate.question)
-    upper = _upper(certificate.evidence.upper, concepts, basis) if certificate.evidence.upper else math.inf
-    lower = _lower(certificate.evidence.lower, concepts, basis) if certificate.evidence.lower else 0
-    require_bounds(certificate, lower, upper)
+    basis = Basis(question.domain, question.basis)
+    lower: Value = 0
+    upper: Value = math.inf
+    if hard := evidence.upper:
+        masses = question.domain.distribution(hard.distribution)
+        loads = basis.loads(question.concepts.member(hard.concept), list(masses.items()))
+        upper = Fraction(max(map(abs, loads), default=0), sum(masses.values()))
+    if evidence.lower:
+        sums = _check_votes(evidence.lower, question.concepts, basis)
+        lower = min((Fraction(least, total) for least, total in sums), default=math.inf)
+    return Bounds(lower, upper)
 
 
-def _upper(hard: HardDistribution, concepts: ConceptClass, basis: Basis) -> Fraction:
-    """The strongest correlation of one concept with the basis, under the distribution."""
-    concept = concepts.from_data(hard.concept)
-    shares = [(concepts.domain.point(name), share) for name, share in hard.distribution.items()]
-    data.require(all(share >= 0 for _, share in shares), "a probability is negative")
-    data.require(sum(share for _, share in shares) == 1, "the probabilities do not sum to 1")
-    total = math.lcm(*(share.denominator for _, share in shares))
-    masses = [(point, int(share * total)) for point, share in shares]
-    return Fraction(max(map(abs, correlations(concept, basis, masses)), default=0), total)
+def check_weight(question: AboutBasis, evidence: WeightEvidence, audit: Audit) -> Bounds:
+    """A side without evidence has the bound that the definition gives: 0 below, infinity above."""
+    basis = Basis(question.domain, question.basis)
+    upper: Value = math.inf
+    if evidence.upper:
+        upper = max((total for _, total in _check_votes(evidence.upper, question.concepts, basis)), default=0)
+    return Bounds(least_weight(evidence.lower, question.concepts, basis) if evidence.lower else 0, upper)
 
 
-def _lower(votes: ClassVotes, concepts: ConceptClass, basis: Basis) -> Value:
-    """The least margin that the votes achieve."""
-    return min((Fraction(least, total) for least, total in checked_votes(votes, concepts, basis)), default=math.inf)
+def _check_votes(evidence: ClassVotes, concepts: Concepts, basis: Basis) -> list[tuple[int, int]]:
+    """The least f(x) · Σ w_j φ_j(x) and the Σ|w_j| of each vote, once they are all right and cover the class."""
+    voters, voted, sums = list(map(basis.locate, ticking(evidence.voters))), [], []
+    for number, vote in enumerate(evidence.votes, 1):
+        with step(f"vote {number}"):
+            concept, weights = concepts.member(vote.concept), _by_place(vote.weights, voters)
+            least = concept.least_sum_by_rules(weights) if basis.given is None else None
+            if least is None:
+                terms = [(basis.rows.tables[place], weight) for place, weight in weights]
+                least = least_sum(concept.table, terms, basis.rows.width)
+            require(least > 0, "the weights do not give its concept's label at every point")
+        voted.append(concept)
+        sums.append((least, sum(abs(weight) for _, weight in weights)))
+    if concepts.only_member():
+        require(voted, "no vote covers the class's one concept")
+    else:
+        check_cover(needed(evidence.cover, "cover"), concepts, basis, voted)
+    return sums
+
+
+def _by_place(combination: tuple[tuple[int, int], ...], voters: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    located = ((item_at(voters, position), factor) for position, factor in combination)
+    return [(place, sign * factor) for (place, sign), factor in located]
+
+
+def least_weight(evidence: BranchTree, concepts: Concepts, basis: Basis) -> Value:
+    """A lower bound on one concept's weight. Any integer weights reach exactly one leaf, and obey its bound."""
+    concept, voters = concepts.member(evidence.concept), list(map(basis.locate, ticking(evidence.voters)))
+    path: list[_Branch] = []
+    least: Value = math.inf
+    is_complete = False
+    for number, node in enumerate(ticking(evidence.tree)):
+        with step(f"node {number} of the tree"):
+            require(not is_complete, "the tree goes on after its last leaf")
+            if isinstance(node, Split):
+                path.append(_Branch(_by_place(node.split, voters), node.at))
+                continue
+            least = min(least, _leaf_bound(node, path, concept, basis))
+        while path and path[-1].is_second:
+            path.pop()
+        if path:
+            path[-1] = _Branch([(place, -factor) for place, factor in path[-1].form], 1 - path[-1].bound, True)
+        is_complete = not path
+    require(is_complete, "a branch of the tree has no leaf")
+    # With an even weight every sum is at least 2 from 0, so one weight can move a step towards 0.
+    return least if least == math.inf else math.ceil(least) | 1
+
+
+def _leaf_bound(leaf: Leaf, path: list[_Branch], concept: Function, basis: Basis) -> Value:
+    """The multipliers add the rows up to loads · w ≥ demanded, and loads · w is at most max|load| · Σ|w_j|."""
+    masses = [(basis.domain.point(name), mass) for name, mass in leaf.points.items()]
+    require(all(amount >= 0 for _, amount in [*masses, *leaf.branches]), "a multiplier is negative")
+    loads, demanded = basis.loads(concept, masses), sum(mass for _, mass in masses)
+    for depth, amount in leaf.branches:
+        demanded += amount * item_at(path, depth).bound
+        for place, factor in path[depth].form:
+            loads[place] += amount * factor
+    if demanded <= 0:
+        return 0
+    return Fraction(demanded, heaviest) if (heaviest := max(map(abs, loads), default=0)) else math.inf

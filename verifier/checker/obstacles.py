@@ -1,4 +1,4 @@
-"""Reasons why W cannot be small. docs/csq.md derives each.
+"""Reasons why few functions cannot give every concept a large margin. docs/certificates.md derives each.
 
 An obstacle is a part M of the sign matrix, with some numbers. For each d it gives the fewest functions with which
 every concept can have margin 1/d.
@@ -8,37 +8,23 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
+from operator import mul
 
-import numpy as np
-
-from verifier.checker.evidence.csq import ByCorrelations, ByCounting, ByDiscrepancy, BySpectrum, LowerBound
-from verifier.checker.evidence.shared import IfNeeded, PointName
-from verifier.checker.limits import ELIMINATION_ROWS
-from verifier.checker.typed_json import needed
-from verifier.families import data
-from verifier.families.tables import read_table
-from verifier.model import bits
-from verifier.model.distribution import Distribution
-from verifier.model.integers import Integers, distinct_up_to_sign, integers, product, signs_of
-from verifier.model.limits import Limit
-from verifier.model.logarithms import ceil_log2
-from verifier.model.matrix import Matrix
-from verifier.model.row_finder import RowFinder
-from verifier.model.run import tick, ticking
+from verifier.checker.errors import require
+from verifier.checker.evidence.csq import ByCorrelations, ByDiscrepancy, BySpectrum, LowerBound
+from verifier.checker.limits import Limit, ticking
+from verifier.checker.rows import Rows, unsigned
+from verifier.checker.sums import correlations
 
 Fewest = Callable[[int], int]
-"""From d to the fewest functions. Results hold these, so each is a `partial` of a named function, which pickles."""
+"""From d to the fewest functions. Each is a `partial` of a named function, so that it pickles."""
 
-SIGN_CELLS = Limit("SIGN_CELLS", 2**24, "labels")
+ELIMINATION_ROWS = Limit("ELIMINATION_ROWS", 128, "rows")
 DISCREPANCY_POINTS = Limit("DISCREPANCY_POINTS", 20, "points")
-
-ALL_DISTRIBUTIONS = ("rank", "discrepancy", "spectral")
-BOOLEAN = (*ALL_DISTRIBUTIONS, "columns")
-WHOLE_WEIGHTS = (*BOOLEAN, "votes")
 
 
 def least_dimension(obstacles: Sequence[Fewest]) -> int:
@@ -48,81 +34,41 @@ def least_dimension(obstacles: Sequence[Fewest]) -> int:
 
 def least_product(obstacles: Sequence[Fewest]) -> int:
     """The least d·|S| that they allow. An even sum that is never 0 can lose a term, so d is odd."""
-    best, d = max([1, *(fewest(1) for fewest in obstacles)]), 3
-    while d < best:
-        tick()
-        best, d = min(best, d * max(1, *(fewest(d) for fewest in obstacles))), d + 2
+    best = max([1, *(fewest(1) for fewest in obstacles)])
+    odd = ticking(count(3, 2))
+    while (d := next(odd)) < best:
+        best = min(best, d * max(1, *(fewest(d) for fewest in obstacles)))
     return best
 
 
-def check_obstacle(
-    bound: LowerBound, concepts: Matrix, allowed: Collection[str], distribution: Distribution | None
-) -> Fewest:
-    """What the bound proves of the class. Raises `Rejected` unless it is right, and by one of the `allowed` methods."""
-    data.require(bound.by in allowed, f"a bound by {bound.by!r} does not apply to this question")
-    domain, chosen = concepts.domain, concepts
-    if bound.concepts is not None:
-        chosen = Matrix.from_tables(domain, (read_table(text, domain).labels for text in bound.concepts))
-        is_in_class = (RowFinder(concepts).find(chosen) >= 0).all()
-        data.require(is_in_class, f"a concept in the {bound.by} bound is not in the class")
-    masses = None if distribution is None else integers(list(distribution.masses.values()))
-    return fewest_functions(bound, signs_at(bound.points, chosen, distribution), masses)
+def fewest_functions(bound: LowerBound, part: Rows, masses: Sequence[int] = ()) -> Fewest:
+    """What the bound's numbers prove of its part of the matrix. `masses` is the one distribution, if any."""
+    if isinstance(bound, ByDiscrepancy):
+        return _by_discrepancy(bound, part)
+    if isinstance(bound, BySpectrum):
+        return _by_spectrum(bound, part)
+    if isinstance(bound, ByCorrelations):
+        return by_gram_matrix(bound, correlations(part.tables, part.tables, masses), sum(masses))
+    if bound.by == "columns":  # where Boolean functions are all equal, or all opposite, so are the columns
+        return _at_least(1 + (len(Rows(part.columns, len(part)).up_to_sign()) - 1).bit_length(), power=0)
+    patterns = len(part.up_to_sign())
+    if bound.by == "votes":
+        return partial(_fewest_voters, patterns)
+    rank = cells = 0
+    while cells < patterns:  # m hyperplanes cut r dimensions into at most Σ_{i<r} C(m - 1, i) opposite pairs of cells
+        cells, rank = cells + math.comb(part.width - 1, rank), rank + 1
+    return _at_least(3 if rank == 2 and not _is_planar(part) else rank, power=0)
 
 
-def fewest_functions(bound: LowerBound, signs: Integers, masses: Integers | None = None) -> Fewest:
-    """What the bound's numbers prove of its part of the matrix, `signs`. `masses` is the one distribution, if any."""
-    match bound:
-        case ByCounting():
-            return {"rank": _rank, "columns": _columns, "votes": _votes}[bound.by](signs)
-        case ByDiscrepancy():
-            return _discrepancy(signs, bound)
-        case BySpectrum():
-            return _spectral(signs, bound)
-        case ByCorrelations():
-            return _correlations(signs, needed(masses, "distribution"), bound)
-
-
-def signs_at(names: IfNeeded[tuple[PointName, ...]], concepts: Matrix, distribution: Distribution | None) -> Integers:
-    """The labels as ±1 on the support of the distribution, or else on the points that are named, if any are."""
-    points: Sequence[int] = range(concepts.width)
-    if distribution is not None:
-        points = list(distribution.masses)
-    elif names is not None:
-        points = list(map(concepts.domain.point, needed(names, "points")))
-    data.require(len(concepts) and points, "a lower bound has no concept or no point")
-    SIGN_CELLS.check(len(concepts) * max(concepts.width, len(points)), "this lower bound")
-    return signs_of(concepts)[:, points]
-
-
-def _rank(signs: Integers) -> Fewest:
-    """A hyperplane for each point cuts r dimensions into at most Σ_{i<r} C(points - 1, i) opposite pairs of cells."""
-    patterns, rank, cells = len(distinct_up_to_sign(signs)[0]), 0, 0
-    while cells < patterns:
-        cells, rank = cells + math.comb(signs.shape[1] - 1, rank), rank + 1
-    if rank == 2 and not _is_planar(signs):
-        rank = 3
-    return _at_least(rank, power=0)
-
-
-def _is_planar(signs: Integers) -> bool:
+def _is_planar(part: Rows) -> bool:
     """In the plane, flip the points to the first concept's side: by angle, each concept then changes sign at most once.
 
     Distances between columns add up along that order, so the farthest from any column is at one end.
     """
-    columns = (signs == signs[0]).T
-    end = columns[(columns != columns[0]).sum(axis=1).argmax()]
-    ordered = columns[np.argsort((columns != end).sum(axis=1))]
-    return bool(((ordered[1:] != ordered[:-1]).sum(axis=0) <= 1).all())
-
-
-def _columns(signs: Integers) -> Fewest:
-    """Points where Boolean functions are all equal, or all opposite, have equal or opposite columns."""
-    size = 1 + ceil_log2(len(distinct_up_to_sign(signs.T)[0]))
-    return _at_least(size, power=0)
-
-
-def _votes(signs: Integers) -> Fewest:
-    return partial(_fewest_voters, len(distinct_up_to_sign(signs)[0]))
+    columns = [unsigned(column, len(part)) for column in part.columns]
+    end = max(columns, key=lambda column: (column ^ columns[0]).bit_count())
+    ordered = sorted(columns, key=lambda column: (column ^ end).bit_count())
+    return sum((one ^ other).bit_count() for one, other in pairwise(ordered)) == (ordered[0] ^ ordered[-1]).bit_count()
 
 
 def _fewest_voters(concepts: int, d: int) -> int:
@@ -138,30 +84,35 @@ def count_votes(size: int, d: int) -> int:
     )
 
 
-def _discrepancy(signs: Integers, bound: ByDiscrepancy) -> Fewest:
-    weights, points = _weights(bound.weights, signs), signs.shape[1]
-    DISCREPANCY_POINTS.check(points, "the discrepancy")
-    most = 0
-    for part in bits.chunks(1 << points - 1, len(signs) + points):
-        sides = 1 - 2 * (np.arange(part.start, part.stop) >> np.arange(points)[:, None] & 1)
-        most = max(most, int(np.abs(product(integers(weights * signs), sides)).sum(axis=0, dtype=object).max()))
-    return _at_least(Fraction(weights.sum(), most), power=1)
+def _by_discrepancy(bound: ByDiscrepancy, part: Rows) -> Fewest:
+    DISCREPANCY_POINTS.check(part.width, "the discrepancy")
+    signed, totals = _weighted(bound.weights, part), [0] * (1 << part.width - 1)
+    for first, *others in ticking(signed):
+        sums = [first]  # for each choice of signs for the other points
+        for entry in others:
+            sums = [total + entry for total in sums] + [total - entry for total in sums]
+        totals = [total + abs(more) for total, more in zip(totals, sums, strict=True)]
+    return _at_least(Fraction(sum(sum(map(abs, row)) for row in signed), max(totals)), power=1)
 
 
-def _spectral(signs: Integers, bound: BySpectrum) -> Fewest:
-    weights = _weights(bound.weights, signs)
-    left, right = _naturals(bound.left, signs.shape[0]), _naturals(bound.right, signs.shape[1])
-    signed = integers(weights * signs)
-    signed = signed if len(signed) < signed.shape[1] else signed.T
-    eigenvalue = _eigenvalue_bound(bound.eigenvalue, product(signed, signed.T))
-    return _at_least((left @ weights @ right) ** 2 / (eigenvalue * (left @ left) * (right @ right)), power=2)
+def _by_spectrum(bound: BySpectrum, part: Rows) -> Fewest:
+    left, right = _naturals(bound.left, len(part)), _naturals(bound.right, part.width)
+    if bound.weights is None:
+        lines = part.tables if len(part) < part.width else part.columns
+        mass, gram = sum(left) * sum(right), correlations(lines, lines, [1] * max(len(part), part.width))
+    else:
+        signed = _weighted(bound.weights, part)
+        mass = _dot(left, [_dot(list(map(abs, row)), right) for row in signed])
+        vectors = signed if len(part) < part.width else list(map(list, zip(*signed, strict=True)))
+        gram = [[_dot(one, other) for other in vectors] for one in ticking(vectors)]
+    _require_eigenvalue(bound.eigenvalue, gram)
+    return _at_least(mass**2 / (bound.eigenvalue * _dot(left, left) * _dot(right, right)), power=2)
 
 
-def _correlations(signs: Integers, masses: Integers, bound: ByCorrelations) -> Fewest:
-    """For one distribution: a function has correlation 1/d with at most d² · λmax of the concepts."""
-    SIGN_CELLS.check(len(signs) ** 2, "the matrix of correlations", "name fewer concepts")
-    eigenvalue = _eigenvalue_bound(bound.eigenvalue, product(signs * masses, signs.T)) / sum(masses.tolist())
-    return _at_least(len(signs) / eigenvalue, power=2)
+def by_gram_matrix(bound: ByCorrelations, gram: list[list[int]], total: int) -> Fewest:
+    """From `total` times the concepts' correlations: a function has correlation 1/d with at most d² · λmax of them."""
+    _require_eigenvalue(bound.eigenvalue, gram)
+    return _at_least(len(gram) * total / bound.eigenvalue, power=2)
 
 
 def _at_least(amount: Fraction | int, power: int) -> Fewest:
@@ -169,29 +120,38 @@ def _at_least(amount: Fraction | int, power: int) -> Fewest:
 
 
 def _divided(amount: Fraction, power: int, d: int) -> int:
-    return math.ceil(Fraction(amount, d**power))
+    return math.ceil(amount / d**power)
 
 
-def _naturals(numbers: tuple[int, ...], length: int) -> Integers:
-    data.require(len(numbers) == length, f"expected {length} weights, found {len(numbers)}")
-    data.integer(min(numbers), 0)
-    data.require(any(numbers), "a list of weights is all 0")
-    return np.array(numbers, object)
+def _dot(these: Sequence[int], those: Sequence[int]) -> int:
+    return int(sum(map(mul, these, those)))
 
 
-def _weights(numbers: tuple[int, ...] | None, signs: Integers) -> Integers:
-    return np.ones_like(signs, object) if numbers is None else _naturals(numbers, signs.size).reshape(signs.shape)
+def _naturals(numbers: Sequence[int], length: int) -> Sequence[int]:
+    require(len(numbers) == length, f"expected {length} weights, found {len(numbers)}")
+    require(min(numbers) >= 0 and any(numbers), "weights are negative, or all 0")
+    return numbers
 
 
-def _eigenvalue_bound(bound: Fraction, gram: Integers) -> Fraction:
-    """The stated L, once L·I - gram is seen to be positive semidefinite: by Gershgorin's discs, or by elimination."""
-    if bound < np.abs(gram).sum(axis=1, dtype=object).max():
-        ELIMINATION_ROWS.check(len(gram), "an eigenvalue bound below Gershgorin's", "name fewer concepts")
-        rest, previous = bound.numerator * np.eye(len(gram), dtype=object) - bound.denominator * gram.astype(object), 1
-        while len(rest):
-            tick()
-            pivot, column, rest = rest[0, 0], rest[0, 1:], rest[1:, 1:]
-            data.require(pivot > 0 or (pivot == 0 and not column.any()), "the matrix has a larger eigenvalue")
-            if pivot:
-                rest, previous = (pivot * rest - np.outer(column, column)) // previous, pivot
-    return bound
+def _weighted(weights: Sequence[int] | None, part: Rows) -> list[list[int]]:
+    """Each entry, as ±1, times its weight."""
+    cells = len(part) * part.width
+    each = iter([1] * cells if weights is None else _naturals(weights, cells))
+    return [[next(each) * (2 * (table >> x & 1) - 1) for x in range(part.width)] for table in ticking(part.tables)]
+
+
+def _require_eigenvalue(bound: Fraction, gram: list[list[int]]) -> None:
+    """bound · I - gram is positive semidefinite: by Gershgorin's discs, or by Bareiss's elimination."""
+    if bound >= max(sum(map(abs, row)) for row in gram):
+        return
+    ELIMINATION_ROWS.check(len(gram), "an eigenvalue bound below Gershgorin's")
+    above, below = bound.as_integer_ratio()
+    rest = [[above * (i == j) - below * entry for j, entry in enumerate(row)] for i, row in enumerate(gram)]
+    previous = 1
+    while rest:
+        (pivot, *column), rest = rest[0], [row[1:] for row in rest[1:]]
+        require(pivot > 0 or (pivot == 0 and not any(column)), "the matrix has a larger eigenvalue")
+        if pivot:
+            for row, a in ticking(zip(rest, column, strict=True)):
+                row[:] = [(pivot * entry - a * b) // previous for entry, b in zip(row, column, strict=True)]
+            previous = pivot

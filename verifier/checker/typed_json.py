@@ -1,240 +1,183 @@
-"""Evidence from JSON and back, by the annotations of its fields.
+"""Reading JSON into dataclasses, by the annotations of their fields.
 
 | Annotation | JSON |
 |---|---|
 | `int`, `str`, `Literal` | Exactly that: `true` and `1.0` are no integers |
 | `bool` | 0 or 1 |
-| `Whole`, `Fraction` | Text. So is `Fraction | float`, which may be `inf` |
+| `Whole`, `Fraction` | Text. So is `Value`, which may be `inf` |
 | `tuple`, `dict` | A list, an object |
-| A dataclass | An object. Other keys are ignored, and a field that is None is left out. `null` is no value |
-| A union | Whichever member `_fits` |
+| A dataclass | An object. A field that may be None may be `null` or left out |
+| A union | The first member that `_fits` |
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
+from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial, reduce
 from itertools import count, repeat
+from operator import or_
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, Union, get_args, get_origin, get_type_hints
 
-from verifier.checker.evidence.shared import Combination, IfNeeded, Malformed, Part, Whole
-from verifier.model.errors import BadInput, Rejected
-from verifier.model.numbers import exact, read_value, show
-from verifier.model.run import tick
+from verifier.checker.errors import Rejected, require
+from verifier.checker.limits import tick
 
-_Convert = Callable[[Any], Any]
-_NAMES: dict[type, str] = {int: "an integer", str: "text", list: "a list", dict: "an object"}
-
-
-def from_json(shape: type[Part], raw: Any) -> Part:
-    """The evidence that `raw` holds. Raises `Rejected`, naming the place, unless it has this shape."""
-    try:
-        return cast(Part, _codec(cast(Any, shape)).read(raw))
-    except _MisfitError as misfit:
-        raise Rejected(str(misfit)) from None
+Whole: TypeAlias = Annotated[int, "as text"]
+Value: TypeAlias = Fraction | float
+"""The only float is `math.inf`."""
+Reader: TypeAlias = Callable[[Any], Any]
 
 
-def to_json(evidence: Any) -> Any:
-    """The JSON data that `from_json` reads back to the evidence."""
-    return _codec(evidence.__class__).write(evidence)
+class Misfit(Rejected):
+    """A part that has not the right type. `path` leads to it."""
+
+    def __init__(self, problem: str, path: tuple[Any, ...]) -> None:
+        self.problem, self.path = problem, path
+        place = "".join(f".{key:.40}" if isinstance(key, str) else f"[{key}]" for key in path)
+        super().__init__(f"at {place.removeprefix('.')}, {problem}")
 
 
-def needed(part: IfNeeded[Part], key: str) -> Part:
-    """A part that the question turns out to need. Raises `Rejected` if it is missing or malformed."""
-    if part is None:
-        raise Rejected(f"{key!r} is missing")
-    if isinstance(part, Malformed):
-        raise Rejected(part.reason)
-    return part
+class Key(NamedTuple):
+    """A field of a dataclass, as JSON has it. Its `shape` is without None."""
 
-
-def within(combination: Combination, positions: int) -> Combination:
-    """The combination, once each position is seen to be in a list of this length."""
-    for position, _ in combination:
-        if not 0 <= position < positions:
-            raise Rejected(f"the position {show(position):.40} is out of range")
-    return combination
-
-
-class _MisfitError(Exception):
-    def __init__(self, problem: str) -> None:
-        self.problem, self.place = problem, ""
-
-    def under(self, step: str) -> _MisfitError:
-        self.place = step + self.place
-        return self
-
-    def __str__(self) -> str:
-        return f"at {self.place.lstrip('.')}, {self.problem}" if self.place else self.problem
-
-
-class _Codec(NamedTuple):
-    read: _Convert
-    write: _Convert
+    name: str
+    field: str
+    shape: Any
+    is_optional: bool
+    read: Reader
 
 
 @cache
-def _codec(shape: Any) -> _Codec:
-    """Built once for each annotation, so that reading inspects no types."""
-    origin, arguments = get_origin(shape), get_args(shape)
+def keys_of(record: Any) -> list[Key]:
+    """One for each field of the dataclass."""
+    hints, keys = get_type_hints(record, include_extras=True), []
+    for part in fields(record):
+        shape = hints[part.name]
+        if is_optional := NoneType in get_args(shape):
+            shape = reduce(or_, (member for member in get_args(shape) if member is not NoneType))
+        keys.append(Key(part.metadata.get("key", part.name), part.name, shape, is_optional, reader(shape)))
+    return keys
+
+
+@cache
+def reader(shape: Any) -> Reader:
+    """The function that reads JSON as this annotation says, or raises `Rejected`."""
+    origin, members = get_origin(shape), get_args(shape)
     if shape in _LEAVES:
         return _LEAVES[shape]
     if origin is Literal:
-        return _Codec(lambda raw: _one_of(arguments, raw), _same)
+        return partial(_read_choice, members)
+    if origin is tuple and members[-1] is ...:
+        return partial(_read_list, members[0], reader(members[0]))
     if origin is tuple:
-        return _sequence(arguments[0]) if arguments[-1] is ... else _fixed_tuple(arguments)
+        return partial(_read_tuple, list(map(reader, members)))
     if origin is dict:
-        return _mapping(_codec(arguments[1]))
+        return partial(_read_mapping, reader(members[1]))
     if origin in (Union, UnionType):
-        return _union([member for member in arguments if member not in (NoneType, Malformed)])
-    return _record(shape)
+        return partial(_read_union, members)
+    return partial(read_record, shape)
 
 
-def _same(item: Any) -> Any:
-    return item
+def read_record(record: Any, raw: Any, special: Mapping[Any, Reader] | None = None) -> Any:
+    """The dataclass that the object holds. Other keys are ignored. `special` has readers for further annotations."""
+    given = [key for key in keys_of(record) if expect(dict, raw).get(key.name) is not None or not key.is_optional]
+    names = [key.name for key in given]
+    for name in names:
+        if name not in raw:
+            raise Rejected(f"{name!r} is missing")
+    readers = [special.get(key.shape, key.read) if special else key.read for key in given]
+    parts = _read_each(readers, map(raw.get, names), names) if given else ()
+    return record(**{key.field: part for key, part in zip(given, parts, strict=True)})
 
 
-def _expect(kind: type, raw: Any) -> Any:
+def expect(kind: type, raw: Any) -> Any:
+    """The JSON, once it is seen to be of this type."""
     if type(raw) is not kind:
-        raise _MisfitError(f"expected {_NAMES[kind]}, found {raw!r:.40}")
+        name = {int: "an integer", str: "text", list: "a list", dict: "an object"}[kind]
+        raise Rejected(f"expected {name}, found {raw!r:.40}")
     return raw
 
 
-def _one_of(choices: tuple[Any, ...], raw: Any) -> Any:
-    if _expect(type(choices[0]), raw) not in choices:
-        raise _MisfitError(f"expected {' or '.join(map(repr, choices))}, found {raw!r:.40}")
-    return raw
+def as_text(value: Value) -> str:
+    """A value as a certificate writes it. `Decimal` has no cap on digits, which `int` has."""
+    if value == math.inf:
+        return "inf"
+    return "/".join(str(Decimal(part)) for part in value.as_integer_ratio()).removesuffix("/1")
 
 
-def _number(parse: Callable[[str], Any]) -> _Codec:
-    @lru_cache(maxsize=2**10)  # most evidence repeats a few small numbers
-    def parsed(text: str) -> Any:
-        tick()
-        try:
-            return parse(text)
-        except BadInput as error:
-            raise _MisfitError(f"{error!s:.100}") from None
-
-    return _Codec(lambda raw: parsed(_expect(str, raw)), lru_cache(maxsize=2**10)(show))
+@lru_cache(maxsize=2**10)  # most evidence repeats a few small numbers
+def _read_fraction(text: str) -> Fraction:
+    tick()
+    require(re.fullmatch("-?[0-9]+(/0*[1-9][0-9]*)?", text), f"expected a fraction such as 1/3, found {text!r:.40}")
+    return Fraction(*(int(Decimal(part)) for part in text.split("/")))
 
 
-def _whole(text: str) -> int:
-    if (number := exact(text)).denominator != 1:
-        raise _MisfitError(f"{text:.40} is not an integer")
+def _read_whole(raw: Any) -> int:
+    number = _read_fraction(expect(str, raw))
+    require(number.denominator == 1, f"{raw:.40} is not an integer")
     return number.numerator
 
 
-_LEAVES: dict[Any, _Codec] = {
-    Any: _Codec(_same, _same),
-    int: _Codec(lambda raw: _expect(int, raw), int),
-    str: _Codec(lambda raw: _expect(str, raw), str),
-    bool: _Codec(lambda raw: bool(_one_of((0, 1), raw)), int),
-    Whole: _number(_whole),
-    Fraction: _number(exact),
-    Fraction | float: _number(read_value),
+def _read_choice(choices: tuple[Any, ...], raw: Any) -> Any:
+    if expect(type(choices[0]), raw) not in choices:
+        raise Rejected(f"expected {' or '.join(map(repr, choices))}, found {raw!r:.40}")
+    return raw
+
+
+_LEAVES: dict[Any, Reader] = {
+    Any: lambda raw: raw,
+    int: partial(expect, int),
+    str: partial(expect, str),
+    bool: lambda raw: bool(_read_choice((0, 1), raw)),
+    Whole: _read_whole,
+    Fraction: lambda raw: _read_fraction(expect(str, raw)),
+    Value: lambda raw: math.inf if raw == "inf" else _read_fraction(expect(str, raw)),
 }
 
 
-def _read_each(readers: Iterable[_Convert], items: Iterable[Any], keys: Iterable[Any]) -> tuple[Any, ...]:
+def _read_each(readers: Iterable[Reader], items: Iterable[Any], places: Iterable[Any]) -> tuple[Any, ...]:
     found = []
-    for read, item, key in zip(readers, items, keys, strict=False):
+    for read, item, place in zip(readers, items, places, strict=False):
         try:
             found.append(read(item))
-        except _MisfitError as misfit:
-            raise misfit.under(f"[{key!r:.40}]") from None
+        except Misfit as misfit:
+            raise Misfit(misfit.problem, (place, *misfit.path)) from None
+        except Rejected as error:
+            raise Misfit(str(error), (place,)) from None
     return tuple(found)
 
 
-def _sequence(shape: Any) -> _Codec:
-    item, is_plain = _codec(shape), shape in (int, str)
-
-    def read(raw: Any) -> tuple[Any, ...]:
-        if is_plain and type(raw) is list and {shape}.issuperset(map(type, raw)):
-            return tuple(raw)  # large proofs are such lists, and this takes no step in Python for an item
-        return _read_each(repeat(item.read), _expect(list, raw), count())
-
-    return _Codec(read, list if is_plain else lambda items: list(map(item.write, items)))
+def _read_list(shape: Any, read: Reader, raw: Any) -> tuple[Any, ...]:
+    if (shape is int or shape is str) and {shape}.issuperset(map(type, expect(list, raw))):
+        return tuple(raw)  # the same as below, and far faster on a large proof
+    tick()
+    return _read_each(repeat(read), expect(list, raw), count())
 
 
-def _fixed_tuple(shapes: tuple[Any, ...]) -> _Codec:
-    readers, writers = zip(*map(_codec, shapes), strict=True)
-
-    def read(raw: Any) -> tuple[Any, ...]:
-        if len(_expect(list, raw)) != len(shapes):
-            raise _MisfitError(f"expected {len(shapes)} items, found {len(raw)}")
-        return _read_each(readers, raw, count())
-
-    return _Codec(read, lambda items: [write(item) for write, item in zip(writers, items, strict=True)])
+def _read_tuple(readers: list[Reader], raw: Any) -> tuple[Any, ...]:
+    require(len(expect(list, raw)) == len(readers), f"expected {len(readers)} items, found {len(raw)}")
+    return _read_each(readers, raw, count())
 
 
-def _mapping(value: _Codec) -> _Codec:
-    def read(raw: Any) -> dict[str, Any]:
-        return dict(zip(_expect(dict, raw), _read_each(repeat(value.read), raw.values(), raw), strict=True))
-
-    return _Codec(read, lambda items: {key: value.write(item) for key, item in items.items()})
+def _read_mapping(read: Reader, raw: Any) -> dict[str, Any]:
+    return dict(zip(expect(dict, raw), _read_each(repeat(read), raw.values(), raw), strict=True))
 
 
-@cache
-def _hints(record: Any) -> dict[str, Any]:
-    hints = get_type_hints(record, include_extras=True)
-    return {field.name: hints[field.name] for field in fields(record)}
+def _read_union(members: tuple[Any, ...], raw: Any) -> Any:
+    for member in members:
+        if _fits(member, raw):
+            return reader(member)(raw)
+    raise Rejected(f"{raw!r:.60} has none of the forms that are allowed here")
 
 
-def _record(shape: Any) -> _Codec:
-    parts = [
-        (key, _codec(hint), NoneType in get_args(hint), Malformed in get_args(hint))
-        for key, hint in _hints(shape).items()
-    ]
-
-    def read(raw: Any) -> Any:
-        _expect(dict, raw)
-        found = {}
-        for key, codec, is_optional, may_be_malformed in parts:
-            if key not in raw:
-                if is_optional:
-                    continue
-                raise _MisfitError(f"{key!r} is missing")
-            try:
-                if raw[key] is None:
-                    raise _MisfitError("expected a value, found null")
-                found[key] = codec.read(raw[key])
-            except _MisfitError as misfit:
-                if not may_be_malformed:
-                    raise misfit.under(f".{key}") from None
-                found[key] = Malformed(str(misfit.under(f".{key}")))
-        return shape(**found)
-
-    def write(record: Any) -> dict[str, Any]:
-        values = ((key, codec, getattr(record, key)) for key, codec, *_ in parts)
-        return {key: codec.write(value) for key, codec, value in values if not isinstance(value, Malformed | None)}
-
-    return _Codec(read, write)
-
-
-def _union(members: list[Any]) -> _Codec:
-    if len(members) == 1:
-        return _codec(members[0])
-    tests = [(_fits(member), _codec(member).read) for member in members]
-    writers = {get_origin(member) or member: _codec(member).write for member in members}
-
-    def read(raw: Any) -> Any:
-        for fits, read_member in tests:
-            if fits(raw):
-                return read_member(raw)
-        raise _MisfitError(f"{raw!r:.60} has none of the forms that are allowed here")
-
-    return _Codec(read, lambda item: writers[type(item)](item))
-
-
-def _fits(member: Any) -> Callable[[Any], bool]:
-    """The test for a member of a union: a dataclass's `Literal` field, or else its first key; otherwise the type."""
-    if member is str or get_origin(member) is tuple:
-        return lambda raw: type(raw) is (str if member is str else list)
-    hints = _hints(member)
-    tag = next((key for key, hint in hints.items() if get_origin(hint) is Literal), None)
-    if tag is None:
-        return lambda raw: type(raw) is dict and next(iter(hints)) in raw
-    return lambda raw: type(raw) is dict and raw.get(tag) in get_args(hints[tag])
+def _fits(member: Any, raw: Any) -> bool:
+    """A dataclass is known by its `Literal` field, or else by its first key. Any other member is known by its type."""
+    if not hasattr(member, "__dataclass_fields__"):
+        return type(raw) is (list if get_origin(member) is tuple else member)
+    tag = next((key for key in keys_of(member) if get_origin(key.shape) is Literal), None)
+    return type(raw) is dict and (raw.get(tag.name) in get_args(tag.shape) if tag else keys_of(member)[0].name in raw)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import Protocol
 
+from verifier.checker.clauses import FALSE as FALSE
+from verifier.checker.clauses import TRUE as TRUE
+from verifier.checker.clauses import Clauses
 from verifier.encodings.arithmetic import Arithmetic, WeightVector
 from verifier.model import limits
-from verifier.model.run import tick
-
-TRUE = 1
-FALSE = -1
 
 _BYTES_PER_CLAUSE = 160
 """A short list here, and its copy in a solver."""
@@ -36,24 +35,12 @@ def signed(literal: int, value: bool) -> int:
     return literal if value else -literal
 
 
-class Formula:
-    """Clauses over numbered variables, where a negative number is a negated one."""
+class Formula(Clauses):
+    """The checker's clauses and gates, with counters, arithmetic and a memory limit."""
 
     def __init__(self, *, break_symmetry: bool = True) -> None:
-        self.break_symmetry = break_symmetry
-        """Whether encodings may exclude representations, so long as each concept keeps one."""
-        self.variables = 1
-        self.clauses: list[list[int]] = [[TRUE]]
+        super().__init__(break_symmetry=break_symmetry)
         self.arithmetic = Arithmetic()
-        self._gates: dict[tuple[object, ...], int] = {}
-
-    def variable(self) -> int:
-        self.variables += 1
-        return self.variables
-
-    def group(self, size: int) -> list[int]:
-        self.reserve(size)
-        return [self.variable() for _ in range(size)]
 
     def grid(self, rows: int, columns: int) -> list[list[int]]:
         self.reserve(rows * columns)
@@ -65,48 +52,6 @@ class Formula:
             total, instead = len(self.clauses) + clauses, "give the class a lower size bound"
             limits.CLAUSES.check(total, "the formula", instead)
             limits.check_memory(_BYTES_PER_CLAUSE * total, "the formula", instead)
-
-    def add(self, *literals: int) -> None:
-        if TRUE in literals:
-            return
-        self.clauses.append([literal for literal in literals if literal != FALSE] or [FALSE])
-        if not len(self.clauses) & 0x3FFF:
-            tick()
-            self.reserve(0x3FFF)
-
-    def all_of(self, literals: Iterable[int]) -> int:
-        """A literal equal to the conjunction."""
-        inputs = set(literals) - {TRUE}
-        if FALSE in inputs or any(-literal in inputs for literal in inputs):
-            return FALSE
-        if len(inputs) < 2:
-            return inputs.pop() if inputs else TRUE
-        ordered = sorted(inputs)
-        key = ("and", *ordered)
-        if key not in self._gates:
-            gate = self._gates[key] = self.variable()
-            for literal in ordered:
-                self.add(-gate, literal)
-            self.add(gate, *(-literal for literal in ordered))
-        return self._gates[key]
-
-    def any_of(self, literals: Iterable[int]) -> int:
-        return -self.all_of(-literal for literal in literals)
-
-    def choose(self, condition: int, then: int, otherwise: int) -> int:
-        if condition == TRUE or then == otherwise:
-            return then
-        if condition == FALSE:
-            return otherwise
-        if abs(then) == abs(otherwise) == TRUE:
-            return condition * then
-        key = ("if", condition, then, otherwise)
-        if key not in self._gates:
-            gate = self._gates[key] = self.variable()
-            for guard, branch in (-condition, then), (condition, otherwise):
-                self.add(guard, -branch, gate)
-                self.add(guard, branch, -gate)
-        return self._gates[key]
 
     def xor(self, left: int, right: int) -> int:
         return self.choose(left, -right, right)
@@ -134,16 +79,6 @@ class Formula:
         self.add(*options)
         self.at_most(options, 1)
         return options
-
-    def lexicographic(self, smaller: Sequence[int], larger: Sequence[int]) -> None:
-        """`smaller` is at most `larger`, as strings of bits."""
-        tied = TRUE
-        for low, high in zip(smaller, larger, strict=True):
-            self.add(-tied, -low, high)
-            still_tied = self.variable()
-            self.add(-tied, -low, still_tied)
-            self.add(-tied, high, still_tied)
-            tied = still_tied
 
 
 def chosen(options: Sequence[int], assignment: Assignment) -> int:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from verifier.equivalence.game.setting import GameQuestion
 from verifier.equivalence.oracles import EngineOracles
-from verifier.formats.question import question_to_data
+from verifier.formats.question import member_writer
 from verifier.model.bounds import ONE, ZERO, Bound, Result
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
@@ -61,8 +61,9 @@ class BestShare(GameQuestion[BestSoFar]):
         if result.no:
             yield from nothing_fits(self.concepts, self.sample)
         elif best := result.found:
-            question = question_to_data(self.concepts, hypotheses=self.allowed, sample=self.sample)
-            evidence = BestHypothesis(best.choice.hypothesis.to_data() if best.choice else None)
+            question = self.stated(hypotheses=self.allowed, sample=self.sample)
+            write = member_writer(question["hypotheses"], self.concepts.domain)
+            evidence = BestHypothesis(write(best.choice.hypothesis) if best.choice else None)
             yield Certificate("fingerprint", question, result.lower.value, result.upper.value, evidence)
 
     def headline(self, result: Result[BestSoFar]) -> str:

@@ -18,8 +18,7 @@ from verifier.equivalence.wrapper import Learner, OracleMaker
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.everything import Everything
 from verifier.families.explicit import Single
-from verifier.families.tables import Table
-from verifier.formats.question import question_to_data
+from verifier.formats.question import member_writer, question_to_data
 from verifier.model.bounds import Found, Result
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
@@ -189,14 +188,15 @@ class OneRun(LearnerQuestion[Transcript]):
         elif transcript.ending is Ending.IDENTIFIED and self.target is not None:
             family, hypotheses, rounds = self.concepts, self.usable_hypotheses, transcript.rounds
             asked = [record.query for record in rounds]
-            if hypotheses and hypotheses.holds_every_function:
-                asked = [Table(family.domain, query.table(family.domain)) for query in asked]
             member = asked[-1] if hypotheses is None else look_up(family, self.target)
             assert isinstance(member, Representation)  # or the run would not have counted as a success
             replies = tuple(str(record.counterexample) for record in rounds[:-1])
-            evidence = Dialogue(tuple(query.to_data() for query in asked), replies, member.to_data())
+            if hypotheses and hypotheses.holds_every_function:
+                hypotheses = Everything(family.domain)  # so that any query can be written, as a table
             target = Single(family.domain, self.target)
             question = question_to_data(family, hypotheses=hypotheses or family, target=target)
+            as_query, as_member = (member_writer(question[key], family.domain) for key in ("hypotheses", "class"))
+            evidence = Dialogue(tuple(map(as_query, asked)), replies, as_member(member))
             yield Certificate("run", question, len(rounds), len(rounds), evidence)
 
     def headline(self, result: Result[Transcript]) -> str:

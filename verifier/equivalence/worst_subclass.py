@@ -22,7 +22,6 @@ from verifier.equivalence.adversaries import AngluinAdversary
 from verifier.equivalence.game.board import Board
 from verifier.equivalence.game.setting import GameQuestion
 from verifier.families.tables import table_text
-from verifier.formats.question import question_to_data
 from verifier.model import bits
 from verifier.model.bounds import ONE, ZERO, Bound, Ground, Result
 from verifier.model.certificate import Certificate
@@ -78,7 +77,7 @@ class WorstSubclass(GameQuestion[Subclass]):
         from verifier.equivalence.game.strategy import signed
 
         if worst := result.found:
-            question = question_to_data(self.concepts, hypotheses=self.allowed, sample=self.sample)
+            question = self.stated(hypotheses=self.allowed, sample=self.sample)
             members = tuple(map(self.row_text, bits.members(worst.members)))
             evidence = HardSubclass(members, tuple(signed(literal ^ 1) for literal in worst.literals))
             yield Certificate("worst-subclass", question, least_possible(self.game.board), worst.value, evidence)

@@ -72,6 +72,7 @@ class Listing:
     smallest_first: bool = True
     """Whether each representation is a smallest one, with the rows in order of size."""
     origins: Indices | None = None
+    by_solver: bool = False
 
     @classmethod
     def of(cls, concepts: list[Representation], domain: Domain, *, smallest_first: bool = False) -> Listing:
@@ -187,12 +188,15 @@ class _RowEncoding(Encoding):
 
 
 SHORT_CUTS = (
+    "checked_floor",
     "construct",
     "contained_in",
     "count",
+    "encode_checked",
     "encode_fitting",
     "encode_least",
     "exact_search",
+    "floor_reason",
     "holds_every_function",
     "language_fitter",
     "one_per_orbit",
@@ -298,6 +302,18 @@ class ConceptClass(ABC):
     def size_floor(self, sample: Sample) -> int:
         """A proved lower bound on the size of a member that fits the sample."""
         return self.least_size
+
+    def floor_reason(self, sample: Sample) -> tuple[str, ...]:
+        """What `size_floor` chose, for a certificate to hold."""
+        return ()
+
+    def checked_floor(self, sample: Sample, reason: tuple[str, ...]) -> int:
+        """The floor that a certificate's reason proves, with no search. Raises `Rejected` if the reason is false."""
+        return self.size_floor(sample)
+
+    def encode_checked(self, formula: Formula, sample: Sample, reason: tuple[str, ...], *, least: bool) -> Encoding:
+        """`encode_least` or `encode`, with any choice taken from a reason that `checked_floor` has accepted."""
+        return (self.encode_least if least else self.encode)(formula, sample)
 
     def ranking(self, sample: Sample) -> Ranking | None:
         """The consistent concepts by number, where the family can do that without listing them. May be `TooLarge`."""

@@ -5,11 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from verifier.families import data
 from verifier.families.base import ConceptClass, Listing, Representation
 from verifier.families.decision_list import DecisionList
 from verifier.families.expression import Expression, Step
@@ -20,7 +18,6 @@ from verifier.model.domain import Cube, Domain
 from verifier.model.errors import BadInput
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import Value
-from verifier.model.row_finder import RowFinder
 from verifier.symmetry.cube import unsigned
 
 
@@ -76,28 +73,6 @@ class Basis:
         if self.given is None and isinstance(self.domain, Cube):
             return np.array([True, *self.domain.bits(point)])
         return self.listing.matrix.column(point)
-
-    def locate(self, raw: Any) -> tuple[int, int]:
-        """The row that holds a function of the basis, and -1 if it holds the negation, else 1. Raises `Rejected`."""
-        if self.given is None:
-            data.require(isinstance(raw, str) and raw in self._default_rows, f"{raw!r:.40} is not in the default basis")
-            return self._default_rows[raw], 1
-        table = self.given.from_data(raw).table(self.domain)
-        row = int(self._finder.find(unsigned(Matrix.from_tables(self.domain, [table])))[0])
-        data.require(row >= 0, f"{raw!r:.40} is not in the basis")
-        return row, 1 if self.listing.matrix.table(row) == table else -1
-
-    @cached_property
-    def _default_rows(self) -> dict[str, int]:
-        return {function.to_data(): row for row, function in enumerate(self._default)}
-
-    @cached_property
-    def _finder(self) -> RowFinder:
-        return RowFinder(unsigned(self.listing.matrix))
-
-    def from_data(self, raw: Any) -> Representation:
-        """Raises `Rejected` unless the data represents a function of the basis."""
-        return self._default[self.locate(raw)[0]] if self.given is None else self.given.from_data(raw)
 
     def as_list(self, concepts: ConceptClass) -> DecisionList | None:
         """The class's one formula as a list of literals, if it is one and the basis is the default."""

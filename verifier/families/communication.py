@@ -11,8 +11,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from verifier.checker.clauses import sum_at_least
 from verifier.encodings.formula import FALSE, Assignment, Formula, constant
-from verifier.encodings.linear import sum_at_least
 from verifier.families import data
 from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
 from verifier.families.closure import afford

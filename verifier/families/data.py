@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from verifier.checker.errors import require as require
 from verifier.model.errors import Rejected
 from verifier.model.numbers import show
-
-
-def require(condition: object, otherwise: str) -> None:
-    """Raise `Rejected`, with the message `otherwise`, unless the condition holds."""
-    if not condition:
-        raise Rejected(otherwise)
 
 
 def _unexpected(expected: str, found: Any) -> Rejected:

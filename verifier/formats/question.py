@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from verifier.families import data
-from verifier.families.base import ConceptClass
-from verifier.families.explicit import Explicit
-from verifier.families.tables import read_table, table_text
-from verifier.formats.alignment import align
-from verifier.formats.strings import is_class_string, parse_class
-from verifier.formats.variables import is_variable_name
+from verifier.families.base import ConceptClass, Listing, Representation
+from verifier.families.registry import FAMILY_EXAMPLES, REGISTERED
+from verifier.families.tables import table_text
 from verifier.model.data import Json
-from verifier.model.domain import Cube, Domain, Points, Words
+from verifier.model.domain import Cube, Domain, Words
+from verifier.model.errors import TooLarge
+from verifier.model.limits import Limit
 from verifier.model.matrix import Matrix
+from verifier.model.run import ticking
 from verifier.model.sample import Sample
+
+NOTATIONS = ("formula", "voting", "automaton", "grammar")
+"""The class strings of one function that a certificate may hold. Any other function is a table."""
+WRITTEN_LABELS = Limit("WRITTEN_LABELS", 2**26, "labels")
 
 
 def domain_to_data(domain: Domain) -> Json:
@@ -26,62 +31,60 @@ def domain_to_data(domain: Domain) -> Json:
     return {"points": domain.names()}
 
 
-def domain_from_data(raw: Any) -> Domain:
-    """The domain that `domain_to_data` wrote. Raises `Rejected` for anything else."""
-    if isinstance(raw, dict) and "n" in raw:
-        n, names = data.integer(raw["n"], 0), tuple(map(data.text, data.items(raw.get("variables", []))))
-        is_named = len(set(names)) == len(names) <= n and all(map(is_variable_name, names))
-        data.require(is_named, "the variables must have distinct names, and be at most n")
-        return Cube(n, names)
-    if isinstance(raw, dict) and "letters" in raw:
-        length = data.field(raw, "length")
-        letters = tuple(map(data.text, data.items(raw["letters"])))
-        return Words(letters, None if length is None else data.integer(length, 0))
-    names = tuple(map(data.text, data.items(data.field(raw, "points"))))
-    data.require(len(set(names)) == len(names), "two points have one name")
-    return Points(names)
-
-
 def class_to_data(concepts: ConceptClass) -> Any:
-    """A class string, or a list of tables."""
-    if concepts.is_listed:
-        return [table_text(table, concepts.domain.width) for table in concepts.listing().matrix.tables()]
-    text = str(concepts)
-    return [text.removeprefix("rows:")] if text.startswith("rows:") else text  # one function, off the cube
+    """A list of tables, `all`, or a class string."""
+    if concepts.domain.size is None:
+        return str(concepts)
+    if concepts.is_listed or (concepts.only_member and str(concepts).partition(":")[0] not in NOTATIONS):
+        return _rows(concepts.listing().matrix)
+    return "all" if concepts.name == "all" and concepts.holds_every_function else str(concepts)
 
 
-def class_from_data(raw: Any, domain: Domain) -> ConceptClass:
-    """The class that `class_to_data` wrote, on this domain. It never opens a file."""
-    if isinstance(raw, list):
-        return Explicit.of(Matrix.from_tables(domain, (read_table(row, domain).labels for row in raw)))
-    data.require(is_class_string(data.text(raw)), f"{raw!r:.40} is not a class string")
-    concepts = parse_class(raw, domain)
-    data.require(not concepts.is_listed, f"{raw!r:.40} must be written out as a list of tables")
-    return align(concepts, domain, "class string")
+def question_to_data(
+    concepts: ConceptClass, *, listing: Listing | None = None, by_name: bool = False, **others: Any
+) -> Json:
+    """The question of a certificate. Further classes and samples are on the same domain; the rest is JSON already.
+
+    A class is written as rows, if they are few enough, where its reader would not have it otherwise: it is defined by
+    a user's code, or only a solver gave its `listing`, or it stands beside a listed class, which needs no families.
+    `by_name` keeps the class string of `concepts`, for evidence that is about more than its rows, such as sizes.
+    """
+    question: Json = {"domain": domain_to_data(concepts.domain)}
+    rows_of = {}
+    for key, part in ({"class": concepts} | others).items():
+        if not isinstance(part, ConceptClass):
+            question[key] = part.named(concepts.domain) if isinstance(part, Sample) else part
+            continue
+        question[key] = written = class_to_data(part)
+        if isinstance(written, list) or written == "all" or part.domain.size is None or (by_name and part is concepts):
+            continue
+        matrix = None
+        if part is concepts and listing is not None and listing.by_solver and _listed(part) is None:
+            matrix = listing.matrix
+        elif isinstance(question["class"], list) or not _is_built_in(part):
+            matrix = _listed(part)
+        if matrix is not None and len(matrix) * matrix.width <= WRITTEN_LABELS.value:
+            question[key], rows_of[key] = _rows(matrix), written
+    return question | ({"rows_of": rows_of} if rows_of else {})
 
 
-def sample_from_data(raw: Any, domain: Domain) -> Sample:
-    """The inverse of `Sample.named`."""
-    data.require(isinstance(raw, dict), "a sample maps points to labels")
-    sample = Sample((domain.point(name), data.flag(label)) for name, label in raw.items())
-    data.require(len(sample) == len(raw), "the sample names a point twice")
-    return sample
+def member_writer(written_class: Any, domain: Domain) -> Callable[[Representation], Any]:
+    """How evidence writes a member of a class that the question has written so: as a table, or in its own JSON."""
+    if isinstance(written_class, list) or written_class == "all":
+        return lambda member: table_text(member.table(domain), domain.width)
+    return lambda member: member.to_data()
 
 
-def question_to_data(concepts: ConceptClass, **others: Any) -> Json:
-    """The question of a certificate. Further classes and samples are on the same domain; the rest is JSON already."""
-    question = {"domain": domain_to_data(concepts.domain), "class": class_to_data(concepts)}
-    for key, other in others.items():
-        if isinstance(other, ConceptClass):
-            other = class_to_data(other)
-        question[key] = other.named(concepts.domain) if isinstance(other, Sample) else other
-    return question
+def _is_built_in(concepts: ConceptClass) -> bool:
+    is_ours = type(concepts).__module__.startswith("verifier.families.") and concepts.name not in REGISTERED
+    return is_ours and (concepts.name in FAMILY_EXAMPLES or concepts.only_member is not None)
 
 
-def class_of_question(question: Any) -> ConceptClass:
-    """The class that a certificate's question is about, on the question's domain."""
-    raw = data.field(question, "class")
-    concepts = class_from_data(raw, domain_from_data(data.field(question, "domain")))
-    # On another domain than its own a family becomes a list of tables, in which every size is 0.
-    data.require(isinstance(raw, list) or not concepts.is_listed, "the class is not on the domain given")
-    return concepts
+def _listed(concepts: ConceptClass) -> Matrix | None:
+    with suppress(TooLarge):
+        return concepts.listing().matrix
+    return None
+
+
+def _rows(matrix: Matrix) -> list[str]:
+    return [table_text(table, matrix.width) for table in ticking(matrix.tables())]

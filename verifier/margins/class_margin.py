@@ -11,7 +11,6 @@ from fractions import Fraction
 
 from verifier.families.base import ConceptClass, Listing, Representation
 from verifier.families.basis import Basis
-from verifier.formats.question import question_to_data
 from verifier.margins import boosting
 from verifier.margins.lists import list_margin
 from verifier.margins.margin import Margin, first_bounds, margin_bounds
@@ -87,8 +86,10 @@ class ClassMargin(BasisQuestion[Margins]):
         from verifier.margins.proving import margin_evidence
 
         if found := result.found:
-            question = question_to_data(self.concepts, basis=self.basis)
-            yield Certificate("margin", question, found.lower, found.upper, margin_evidence(found, self.voters))
+            question = self.stated(basis=self.basis, by_name=found.symmetries is None)
+            yield Certificate(
+                "margin", question, found.lower, found.upper, margin_evidence(found, self.voters, question)
+            )
 
     def headline(self, result: Result[Margins]) -> str:
         sentence, vote = super().headline(result), result.found.vote if result.found else None

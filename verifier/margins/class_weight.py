@@ -77,8 +77,10 @@ class ClassWeight(BasisQuestion[Weights]):
         from verifier.margins.proving import weight_evidence
 
         if found := result.found:
-            question = question_to_data(self.concepts, basis=self.basis)
-            yield Certificate("weight", question, found.lower, found.upper, weight_evidence(found, self.voters))
+            question = self.stated(basis=self.basis, by_name=found.symmetries is None)
+            yield Certificate(
+                "weight", question, found.lower, found.upper, weight_evidence(found, self.voters, question)
+            )
 
     def headline(self, result: Result[Weights]) -> str:
         if result.value == math.inf:
@@ -109,7 +111,8 @@ def weight_on_sample(concepts: Thresholds, sample: Sample) -> LeastWeight:
     basis = Basis(labels.domain, voters)
     found = last(class_weight_bounds(labels, basis, labels.listing))
     assert found.worst, "the sample is one concept"
-    return LeastWeight(found.lower, branch_tree(found.worst[0], found.worst[1].tree, basis))
+    question = question_to_data(labels, basis=voters)
+    return LeastWeight(found.lower, branch_tree(found.worst[0], found.worst[1].tree, basis, question))
 
 
 def class_weight_bounds(concepts: ConceptClass, basis: Basis, list_class: Callable[[], Listing]) -> Iterator[Weights]:

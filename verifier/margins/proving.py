@@ -20,7 +20,9 @@ from verifier.checker.evidence.thresholds import (
 )
 from verifier.families.base import Representation
 from verifier.families.basis import Basis
+from verifier.formats.question import member_writer
 from verifier.margins.branching import Branch
+from verifier.model.data import Json
 from verifier.symmetry.cube import Symmetry
 
 if TYPE_CHECKING:
@@ -29,27 +31,31 @@ if TYPE_CHECKING:
     from verifier.margins.weight import Tree
 
 
-def margin_evidence(found: Margins, basis: Basis) -> MarginEvidence:
+def margin_evidence(found: Margins, basis: Basis, question: Json) -> MarginEvidence:
     """The evidence for each bound that has any."""
     upper = lower = None
     if found.worst:
         concept, margin = found.worst
-        upper = HardDistribution(concept.to_data(), margin.distribution.named(basis.domain))
+        upper = HardDistribution(
+            member_writer(question["class"], basis.domain)(concept), margin.distribution.named(basis.domain)
+        )
     if found.margins is not None:
         votes = ((concept, margin.weights) for concept, margin in found.margins)
-        lower = _class_votes(votes, found.symmetries, basis)
+        lower = _class_votes(votes, found.symmetries, basis, question)
     return MarginEvidence(upper, lower)
 
 
-def weight_evidence(found: Weights, basis: Basis) -> WeightEvidence:
+def weight_evidence(found: Weights, basis: Basis, question: Json) -> WeightEvidence:
     """The evidence for each bound that has any."""
-    lower = branch_tree(found.worst[0], found.worst[1].tree, basis) if found.worst else None
-    return WeightEvidence(lower, None if found.votes is None else _class_votes(found.votes, found.symmetries, basis))
+    lower = branch_tree(found.worst[0], found.worst[1].tree, basis, question) if found.worst else None
+    return WeightEvidence(
+        lower, None if found.votes is None else _class_votes(found.votes, found.symmetries, basis, question)
+    )
 
 
-def branch_tree(concept: Representation, tree: Tree, basis: Basis) -> BranchTree:
+def branch_tree(concept: Representation, tree: Tree, basis: Basis, question: Json) -> BranchTree:
     """The evidence for a lower bound on one concept's weight."""
-    used = _UsedVoters(basis)
+    used, write = _UsedVoters(basis, question), member_writer(question["class"], basis.domain)
     nodes: list[Split | Leaf] = []
     for node, children in tree.preorder():
         if children:
@@ -60,14 +66,17 @@ def branch_tree(concept: Representation, tree: Tree, basis: Basis) -> BranchTree
             points = {basis.domain.name(key): amount for key, amount in amounts if isinstance(key, int)}
             branches = tuple((node.path.index(key), amount) for key, amount in amounts if isinstance(key, Branch))
             nodes.append(Leaf(points, branches))
-    return BranchTree(concept.to_data(), used.functions(), tuple(nodes))
+    return BranchTree(write(concept), used.functions(), tuple(nodes))
 
 
 def _class_votes(
-    weighted: Iterable[tuple[Representation, dict[int, int]]], symmetries: tuple[Symmetry, ...] | None, basis: Basis
+    weighted: Iterable[tuple[Representation, dict[int, int]]],
+    symmetries: tuple[Symmetry, ...] | None,
+    basis: Basis,
+    question: Json,
 ) -> ClassVotes:
-    used = _UsedVoters(basis)
-    votes = tuple(Vote(concept.to_data(), used.combination(weights)) for concept, weights in weighted)
+    used, write = _UsedVoters(basis, question), member_writer(question["class"], basis.domain)
+    votes = tuple(Vote(write(concept), used.combination(weights)) for concept, weights in weighted)
     if symmetries is None:
         return ClassVotes(used.functions(), votes, BySortedWeights())
     substitutions = tuple(Substitution(symmetry.variables, symmetry.negate) for symmetry in symmetries)
@@ -77,8 +86,8 @@ def _class_votes(
 class _UsedVoters:
     """Numbers the basis functions that some evidence uses, so that each is written once."""
 
-    def __init__(self, basis: Basis) -> None:
-        self._basis = basis
+    def __init__(self, basis: Basis, question: Json) -> None:
+        self._basis, self._write = basis, member_writer(question["basis"], basis.domain)
         self._places: dict[int, int] = {}
 
     def combination(self, by_row: dict[int, int]) -> Combination:
@@ -86,4 +95,4 @@ class _UsedVoters:
         return tuple((places.setdefault(row, len(places)), weight) for row, weight in by_row.items() if weight)
 
     def functions(self) -> tuple[FamilyData, ...]:
-        return tuple(self._basis.function(row).to_data() for row in self._places)
+        return tuple(self._write(self._basis.function(row)) for row in self._places)

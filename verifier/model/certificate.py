@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -13,11 +14,14 @@ Evidence = TypeVar("Evidence", covariant=True)
 
 @dataclass(frozen=True)
 class Certificate(Generic[Evidence]):
-    """Bounds that `evidence` proves about `question`, for the checker named `kind`."""
+    """Bounds that `evidence` proves about `question`, by the checker's rule for `kind`."""
 
     kind: str
     question: Json
-    lower: Value
-    upper: Value
+    lower: Value | None
+    upper: Value | None
+    """Both are None in a certificate that has only `values`."""
     evidence: Evidence
     """Of the type that `checker.evidence` has for the kind."""
+    values: Mapping[str, tuple[Value, Value]] | None = None
+    """Lower and upper bounds by name, in a certificate for several values."""

@@ -3,26 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
+from verifier.checker.errors import BadInput as BadInput
+from verifier.checker.errors import Rejected as Rejected
+from verifier.checker.errors import TooLarge as TooLarge
+from verifier.checker.errors import VerifierError as VerifierError
 
-class VerifierError(Exception):
-    """Base of every error that the library raises on purpose."""
-
-    answer: Any = None
-    """The answer or the bounds so far, if the work had begun."""
-
-
-class BadInput(VerifierError, ValueError):
-    """The question cannot be read. The message names the cause."""
-
-
-class TooLarge(BadInput):
-    """The question is past a stated limit. The message names a way that would work."""
-
-
-class Rejected(VerifierError):
-    """Evidence does not prove its claim."""
+# The checker stands alone, so it defines the four that it raises. Tracebacks name them here, with the others.
+for _error in (VerifierError, BadInput, TooLarge, Rejected):
+    _error.__module__ = __name__
 
 
 class Fault(VerifierError):

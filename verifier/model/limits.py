@@ -5,11 +5,11 @@ Each stated limit is raised by its environment variable, and memory by the run's
 
 from __future__ import annotations
 
-import os
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from verifier.model.errors import BadInput, TooLarge, TooLargeForMemory
+from verifier.checker import limits
+from verifier.model.errors import TooLarge, TooLargeForMemory
 from verifier.model.memory import default_limit, show_size
 from verifier.model.run import current_run
 
@@ -43,21 +43,12 @@ def check_memory(peak_bytes: int, job: str, instead: str = "") -> None:
     raise TooLargeForMemory(f"{cause}; {f'{instead}, or raise' if instead else 'raise'} --memory-limit")
 
 
-class Limit:
-    """A limit of `default` of some `unit`, which the variable `VERIFIER_MAX_` + `name` replaces."""
-
-    def __init__(self, name: str, default: int, unit: str) -> None:
-        self.variable = f"VERIFIER_MAX_{name}"
-        self.default = default
-        self.unit = unit
+class Limit(limits.Limit):
+    """A limit that a run can lower, and whose refusal names another way."""
 
     @property
     def value(self) -> int:
-        """The limit that is in force."""
-        text = os.environ.get(self.variable)
-        if text is not None and not text.isdecimal():
-            raise BadInput(f"{self.variable} must be a whole number, not {text!r}")
-        stated = self.default if text is None else int(text)
+        stated = super().value
         return min(stated, current_run().ceilings.get(self.variable, stated))
 
     def check(self, needed: int, job: str, instead: str = "") -> None:

@@ -8,12 +8,14 @@ from __future__ import annotations
 import math
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from verifier.checker.limits import WATCHDOGS
+from verifier.checker.limits import ticking as ticking
 from verifier.model.errors import BadInput, OutOfTime
 from verifier.model.memory import Allowance, Size, default_limit
 
@@ -154,11 +156,7 @@ def tick() -> None:
     _current.get().tick()
 
 
-def ticking(items: Iterable[Item]) -> Iterator[Item]:
-    """The items, with a `tick` before each."""
-    for item in items:
-        tick()
-        yield item
+WATCHDOGS.append(tick)  # so that the checker, which knows no run, keeps to the current one
 
 
 def current_budget() -> Budget:

@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from verifier.checker.evidence.samples import LeastWeight, RefutedSize, SmallestEvidence, Witness
 from verifier.families.base import ConceptClass, Representation
-from verifier.formats.question import question_to_data
+from verifier.formats.proofs import with_cited_clauses
+from verifier.formats.question import member_writer, question_to_data
 from verifier.model.catalogue import Catalogue
 from verifier.model.certificate import Certificate
+from verifier.model.data import Json
 from verifier.model.errors import Fault
 from verifier.model.iterators import last
 from verifier.model.numbers import Value
@@ -26,7 +28,10 @@ _SIZE_PROOFS: Catalogue[Callable[[ConceptClass, Sample], LeastWeight]] = Catalog
 def consistent_certificate(family: ConceptClass, sample: Sample, member: Representation) -> Certificate[Witness]:
     """The certificate that this member, with its size, fits the sample."""
     size = family.size_of(member)
-    return Certificate("consistent", question_to_data(family, sample=sample), size, size, Witness(member.to_data()))
+    question = _question(family, sample)
+    return Certificate(
+        "consistent", question, size, size, Witness(member_writer(question["class"], family.domain)(member))
+    )
 
 
 def smallest_certificate(
@@ -34,23 +39,34 @@ def smallest_certificate(
 ) -> Certificate[SmallestEvidence]:
     """The certificate that the least size to fit the sample is from `lower`, by the evidence, to that of `member`."""
     upper = math.inf if member is None else family.size_of(member)
-    evidence = replace(evidence, representation=None if member is None else member.to_data())
-    return Certificate("smallest", question_to_data(family, sample=sample), lower, upper, evidence)
+    question = _question(family, sample)
+    if member is not None:
+        evidence = replace(evidence, representation=member_writer(question["class"], family.domain)(member))
+    return Certificate("smallest", question, lower, upper, evidence)
+
+
+def _question(family: ConceptClass, sample: Sample) -> Json:
+    return question_to_data(family, by_name=bool(family.measure), sample=sample)  # a row has no size
 
 
 def lower_evidence(concepts: ConceptClass, sample: Sample, least: Value) -> Iterator[tuple[Value, SmallestEvidence]]:
     """Growing lower bounds on the size, each with its evidence, up to `least`, which is already known to be one."""
-    floor, enough = concepts.size_floor(sample), concepts.enough_size(sample)
+    if not concepts.measure and isinstance(_question(concepts, sample)["class"], list):
+        yield least, SmallestEvidence()  # the checker looks at each row
+        return
+    reason = concepts.floor_reason(sample)
+    floor, enough = concepts.checked_floor(sample, reason), concepts.enough_size(sample)
+    evidence = SmallestEvidence(floor=reason or None)
 
     def proved(lower: Value) -> Value:
         return math.inf if lower > enough else lower
 
-    yield proved(floor), SmallestEvidence()
+    yield proved(floor), evidence
     if proved(floor) >= least:
         return
     if concepts.size_proof != "clauses":
         weight = _SIZE_PROOFS[concepts.size_proof](concepts, sample)
-        yield proved(weight.value), SmallestEvidence(weight=weight)
+        yield proved(weight.value), replace(evidence, weight=weight)
         return
     steps: tuple[RefutedSize, ...] = ()
     # A refutation may assume those of all smaller sizes, which is worth the detour unless the sizes are many.
@@ -60,8 +76,9 @@ def lower_evidence(concepts: ConceptClass, sample: Sample, least: Value) -> Iter
         if attempt.run() is not None:
             raise Fault(f"a second search found a representation of size {size}, which the first ruled out")
         points = tuple(map(concepts.domain.name, attempt.required))
-        steps += (RefutedSize(size, points, tuple(attempt.solver.proof())),)
-        yield proved(size + 1), SmallestEvidence(refutations=steps)
+        clauses, proof = with_cited_clauses(attempt.solver.formula.clauses, attempt.solver.proof())
+        steps += (RefutedSize(size, points, proof, clauses),)
+        yield proved(size + 1), replace(evidence, refutations=steps)
 
 
 def nothing_fits(family: ConceptClass, sample: Sample) -> Iterator[Certificate[SmallestEvidence]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import islice
@@ -212,7 +213,7 @@ class Solving(Engine):
             found.append(concept)
             words = bits.words_for(self.concepts.table_domain.width) + 64  # a representation is a Python object
             afford(self.concepts, words=len(found) * words)
-        return Listing.of(found, self.concepts.table_domain)
+        return replace(Listing.of(found, self.concepts.table_domain), by_solver=True)
 
     def improve(self, tally: Tally, sample: Sample, enough: Fraction | None = None) -> Iterator[Choice]:
         """Is there a hypothesis whose share beats the best so far at all points? Each failure names points to add."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from verifier.families.base import Listing
 from verifier.families.tables import table_text
@@ -43,6 +43,13 @@ class Quantity(ClassQuestion[Found]):
     def is_listed(self) -> bool:
         """Whether `listing` is at hand."""
         return "listing" in vars(self)
+
+    def stated(self, **others: Any) -> Json:
+        """The question as a certificate holds it, with these other parts."""
+        from verifier.formats.question import question_to_data
+
+        is_whole = self.is_listed and not getattr(self, "sample", None)
+        return question_to_data(self.concepts, listing=self.listing if is_whole else None, **others)
 
     def results(self, run: Run, *, for_evidence: bool) -> Iterator[Result[Found]]:
         name = parameter_asked(self)

@@ -1,13 +1,20 @@
-"""Saving the certificate of an answer: checked first, and never over a stronger one."""
+"""Checking what an answer shows, and saving its certificate: checked first, and never over a stronger one."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from verifier.checker import certificate as certificates
+from verifier.certificates.checking import check, current, read_family
+from verifier.certificates.writing import to_data
+from verifier.checker.audit import THE_VALUE, Audit, Bounds
+from verifier.checker.certificate import read_claims, verify
+from verifier.checker.classes import Concepts
+from verifier.checker.domain import Domain
 from verifier.formats.writing import PathLike, writing
 from verifier.model.bounds import Bound, Ground
 from verifier.model.certificate import Certificate
@@ -17,25 +24,40 @@ from verifier.present.wording import amount
 from verifier.questions.answer import Answer
 
 
+def confirm(witness: Certificate[object]) -> None:
+    """Raises `Fault` if the checker rejects the witness, and `BadInput` if it cannot tell."""
+
+    def family(text: str, domain: Domain, audit: Audit) -> Concepts:
+        try:
+            return read_family(text, domain, audit)
+        except Rejected as error:  # a class from Python may have no class string, which is no fault of the witness
+            raise BadInput(str(error)) from None
+
+    try:
+        verify(to_data(witness), family)
+    except Rejected as error:
+        raise Fault(f"our own witness was rejected: {error}") from error
+
+
 def save(proof: Certificate[object], answer: Answer, path: PathLike) -> Answer:
     """The answer, with what became of its certificate. The bounds that the certificate proves then rest on it."""
-    text = json.dumps(certificates.to_data(proof), ensure_ascii=False)
+    text = json.dumps(to_data(proof), ensure_ascii=False)
     try:
-        certificates.check(json.loads(text))
+        check(stored := json.loads(text))
     except Rejected as error:
         raise Fault(f"our own certificate was rejected: {error}") from error
-    if answer.bounds:
+    notes = []
+    if answer.bounds and proof.lower is not None and proof.upper is not None:
         lower, upper = (
             Bound(proved, Ground.CERTIFICATE) if proved == bound.value and bound.ground is not Ground.RUN else bound
             for bound, proved in zip(answer.bounds, (proof.lower, proof.upper), strict=True)
         )
         answer = replace(answer, result=replace(answer.result, lower=lower, upper=upper))
-    notes = []
-    if answer.bounds and (proof.lower, proof.upper) != (answer.lower, answer.upper):
-        notes.append(", which proves only part of the answer")
-    if earlier := _with_a_better_bound(Path(path), proof):
-        kept = f"{path} is kept, since it has {_range(earlier)}"
-        if _covers(earlier, proof):
+        if (proof.lower, proof.upper) != (answer.lower, answer.upper):
+            notes.append(", which proves only part of the answer")
+    if earlier := _with_a_better_bound(Path(path), stored):
+        kept = f"{path} is kept, since it has {_described(read_claims(earlier))}"
+        if _covers(earlier, stored):
             return answer.noting(certificate=f"not written: {kept}, which is stronger")
         path = _free_name(Path(path))
         notes.append(f"; {kept}, which is stronger on one side")
@@ -44,37 +66,37 @@ def save(proof: Certificate[object], answer: Answer, path: PathLike) -> Answer:
     return answer.noting(certificate=f"{path}{''.join(notes)}")
 
 
-def _with_a_better_bound(path: Path, proof: Certificate[object]) -> Certificate[object] | None:
-    """The envelope of the file, if it is a certificate for the same question that `proof` does not make needless."""
-    if proof.lower == proof.upper and proof.kind != "consistent":
+def _with_a_better_bound(path: Path, new: Json) -> Json | None:
+    """What the file holds, if it is a certificate for the same question that `new` does not make needless."""
+    if "value" in new and "values" not in new and new["kind"] != "consistent":
         return None
-    try:
-        stored: Json = json.loads(path.read_bytes())
-        earlier = certificates.read_envelope(stored)
-    except (OSError, ValueError, RecursionError, Rejected, BadInput):
-        return None
-    if earlier.question != proof.question or _covers(proof, earlier):
-        return None
-    if earlier.kind != proof.kind and not _covers(earlier, proof):
-        return None
-    try:
-        certificates.check(stored)
-    except (Stopped, TooLarge):
-        pass  # a proof that there is no time to check is not thrown away
-    except (Rejected, BadInput):
-        return None
-    return earlier
+    with suppress(OSError, ValueError, RecursionError, Rejected):
+        earlier: Json = current(json.loads(path.read_bytes()))
+        if not isinstance(earlier, dict) or earlier.get("question") != new["question"] or _covers(new, earlier):
+            return None
+        if earlier.get("kind") != new["kind"] and not _covers(earlier, new):
+            return None
+        with suppress(Stopped, TooLarge):  # a proof that there is no time to check is not thrown away
+            check(earlier)
+        return earlier
+    return None
 
 
-def _covers(proof: Certificate[object], other: Certificate[object]) -> bool:
-    """Whether `proof` proves all that `other` does about their question."""
-    if (proof.kind, other.kind) == ("smallest", "consistent"):  # its member fits too, and is no larger
-        return proof.upper <= other.upper
-    return proof.kind == other.kind and proof.lower >= other.lower and proof.upper <= other.upper
+def _covers(proof: Json, other: Json) -> bool:
+    """Whether `proof` claims all that `other` does about their question."""
+    ours, theirs, kinds = read_claims(proof), read_claims(other), (proof.get("kind"), other.get("kind"))
+    has_fitting_member = kinds == ("smallest", "consistent")  # which then need only be no larger
+    return (kinds[0] == kinds[1] or has_fitting_member) and all(
+        name in ours and ours[name].upper <= upper and (has_fitting_member or ours[name].lower >= lower)
+        for name, (lower, upper) in theirs.items()
+    )
 
 
-def _range(proof: Certificate[object]) -> str:
-    return f"{'the' if proof.lower == proof.upper else 'a'} value {amount(proof.lower, proof.upper)}"
+def _described(claims: Mapping[str, Bounds]) -> str:
+    if THE_VALUE not in claims:
+        return "other bounds"
+    lower, upper = claims[THE_VALUE]
+    return f"{'the' if lower == upper else 'a'} value {amount(lower, upper)}"
 
 
 def _free_name(path: Path) -> Path:

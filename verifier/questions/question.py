@@ -47,6 +47,10 @@ class Question(ABC, Generic[Found]):
         """Ever stronger certificates for the result. None, if it has no evidence that can be rechecked."""
         return iter(())
 
+    def witnesses(self, result: Result[Found], run: Run) -> Iterator[Certificate[object]]:
+        """Certificates for what the answer shows, which cost no search. Each is checked before it is shown."""
+        return iter(())
+
     def headline(self, result: Result[Found]) -> str:
         """The result in a sentence, which claims only what is proved."""
         if (result.lower, result.upper) == (self.unknown.lower, self.unknown.upper) and result.value is None:

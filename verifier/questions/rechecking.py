@@ -4,31 +4,41 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from verifier.checker.certificate import check_with_refutations
-from verifier.checker.limits import in_time_for
+from verifier.certificates.checking import check, current
+from verifier.certificates.trust import measuring
+from verifier.checker.audit import THE_VALUE, Audit, Bounds
+from verifier.checker.certificate import read_file, rule_for, verify
+from verifier.checker.limits import RECHECK_SECONDS
 from verifier.formats import ledger
 from verifier.formats.proofs import write_refutation
-from verifier.formats.writing import PathLike, check_writable
+from verifier.formats.writing import PathLike, check_writable, writing
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.data import Json
-from verifier.model.errors import BadInput, Rejected
+from verifier.model.errors import OutOfTime, Rejected, TooLarge
+from verifier.model.numbers import counted
 from verifier.model.run import Run
+from verifier.present.parts import Details, Part, parts_of, without
 from verifier.present.wording import amount
 from verifier.questions.question import Question
 
 
 @dataclass(frozen=True)
 class Accepted:
-    """What an accepted certificate is about, and the files that were exported from it."""
+    """What an accepted certificate is about, what its check rested on, and the files that were exported from it."""
 
     kind: str
     question: Json
-    exported: list[Path]
+    values: dict[str, Bounds]
+    """Those with names."""
+    modules: dict[str, int]
+    """The lines of each module that was trusted."""
+    worked_out: tuple[str, ...]
+    not_shown: tuple[str, ...]
+    exported: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,57 +47,104 @@ class Recheck(Question[Accepted | str]):
 
     file: PathLike
     export: PathLike | None = None
-    """A folder for the formula and the proof of each refutation."""
+    """A folder for check.py, and for the formula and the proof of each refutation."""
     limited: bool = True
     """Whether to refuse a check that takes longer than the size of the file explains."""
 
     def narrow(self, run: Run) -> Iterator[Result[Accepted | str]]:
         ledger.note_input(self.file)
         if self.export is not None:
-            check_writable(Path(self.export, "formula.cnf"))
+            check_writable(Path(self.export, "check.py"))
+        original, size = read_file(Path(self.file))
         try:
-            content = Path(self.file).read_bytes()
-            stored = json.loads(content, object_pairs_hook=_object)
-        except OSError as error:
-            raise BadInput(f"cannot read {self.file}: {error.strerror}") from None
-        except (ValueError, RecursionError) as error:
-            raise BadInput(f"{self.file} is not JSON: {error}") from None
-        try:
-            with in_time_for(len(content)) if self.limited else nullcontext():
-                proved, refutations = check_with_refutations(stored)
+            with _in_time_for(size, run) if self.limited else nullcontext():
+                stored = current(original)
+                with measuring() as trust:
+                    audit = check(stored)
         except Rejected as error:
             yield Result.without_value(str(error), no=True)
             return
-        bounds = Bound(proved.lower, Ground.CERTIFICATE), Bound(proved.upper, Ground.CERTIFICATE)
-        exported: list[Path] = []
-        yield Result(*bounds, Accepted(proved.kind, proved.question, exported))
-        for refutation in refutations if self.export is not None else ():
-            stem = Path(str(self.export), refutation.name)
-            exported = exported + write_refutation(stem, refutation.clauses, refutation.proof)
-            yield Result(*bounds, Accepted(proved.kind, proved.question, exported))
+        trust.rules += [verify, rule_for(stored["kind"])]
+        named = {name: bounds for name, bounds in audit.claims.items() if name != THE_VALUE}
+        remarks = tuple(audit.worked_out), tuple(audit.not_shown)
+        found = Accepted(stored["kind"], stored["question"], named, trust.modules(), *remarks)
+        result: Result[Accepted | str] = Result.without_value(found)
+        if claim := audit.claims.get(THE_VALUE):
+            result = Result(Bound(claim.lower, Ground.CERTIFICATE), Bound(claim.upper, Ground.CERTIFICATE), found)
+        if any(lower != upper for lower, upper in named.values()):
+            result = replace(result, verdict="unknown")
+        yield result
+        if self.export is not None:
+            for files in self._exports(Path(self.export), audit, None if stored is original else stored):
+                found = replace(found, exported=(*found.exported, *files))
+                yield replace(result, found=found)
+
+    def _exports(self, folder: Path, audit: Audit, converted: Json | None) -> Iterator[list[Path]]:
+        from verifier.certificates.exporting import checker_source
+
+        texts = {folder / "check.py": checker_source()}
+        if converted is not None:
+            texts[folder / f"{Path(self.file).stem}-format-2.json"] = json.dumps(converted, ensure_ascii=False) + "\n"
+        for path, text in texts.items():
+            with writing(path) as stream:
+                stream.write(text)
+            yield [path]
+        for name, clauses, proof in audit.refutations:
+            yield write_refutation(folder / name, clauses, proof)
 
     def headline(self, result: Result[Accepted | str]) -> str:
-        if isinstance(found := result.found, Accepted):
+        if not isinstance(found := result.found, Accepted):
+            return "The certificate is not checked yet." if found is None else f"The certificate is rejected: {found}."
+        if result.has_value:
             value = amount(result.lower.value, result.upper.value)
             return f"The certificate is accepted: the value for {found.kind} is {value}."
-        return "The certificate is not checked yet." if found is None else f"The certificate is rejected: {found}."
+        exact = sum(lower == upper for lower, upper in found.values.values())
+        values = counted(len(found.values), "values")
+        return f"The certificate is accepted: it has {values} for {found.kind}, {exact} exact."
 
     def details(self, result: Result[Accepted | str]) -> Json:
-        if isinstance(found := result.found, Accepted):
-            return {
-                "accepted": True,
-                "kind": found.kind,
-                "certified_question": found.question,
-                "exported": found.exported,
-            }
-        return {"accepted": None if found is None else False}
+        if not isinstance(found := result.found, Accepted):
+            return {"accepted": None if found is None else False}
+        values = {name: bounds._asdict() for name, bounds in found.values.items()}
+        return {
+            "accepted": True,
+            "kind": found.kind,
+            "certified_question": found.question,
+            **({"values": values} if values else {}),
+            "trusted": {"lines": sum(found.modules.values()), "modules": found.modules},
+            "worked_out_again": found.worked_out,
+            "not_shown": found.not_shown,
+            "exported": found.exported,
+        }
+
+    def layout(self, details: Details) -> Iterator[Part]:
+        shown = dict(without(details, "trusted"))
+        if "values" in details:
+            shown["values"] = {name: amount(each["lower"], each["upper"]) for name, each in details["values"].items()}
+        if trusted := details.get("trusted"):
+            modules = trusted["modules"]
+            beyond = [name for name in modules if not name.startswith("checker.")]
+            which = f"the checker, and {', '.join(beyond)}" if beyond else "the checker alone"
+            shown["trusted"] = f"{trusted['lines']:,} lines in {len(modules)} modules: {which}"
+        return parts_of(shown | {key: "; ".join(details[key]) for key in _REMARKS if details.get(key)})
 
     def echo(self, run: Run) -> dict[str, object]:
         return {"file": self.file}
 
 
-def _object(pairs: list[tuple[str, Any]]) -> Json:
-    """With a key given twice, a person might read one value and the checker another."""
-    if len(read := dict(pairs)) < len(pairs):
-        raise ValueError("an object has one key twice")
-    return read
+_REMARKS = ("worked_out_again", "not_shown")
+
+
+@contextmanager
+def _in_time_for(file_bytes: int, run: Run) -> Iterator[None]:
+    """Refuse a check that takes far longer than a file of this size explains."""
+    seconds = RECHECK_SECONDS.value * (1 + file_bytes // 10**6)
+    try:
+        with run.within(seconds).active():
+            yield
+    except OutOfTime:
+        run.tick()  # a time limit of the caller's own is no refusal
+        raise TooLarge(
+            f"checking this certificate takes more than the limit of {seconds:,} seconds; "
+            f"give a longer --time-limit, or raise {RECHECK_SECONDS.variable}"
+        ) from None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -16,6 +17,7 @@ from verifier.model.bounds import Found, Result, Undefined
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput, Fault, Stopped, VerifierError
+from verifier.model.limits import LISTING_WORK
 from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.model.sample import Sample
@@ -24,6 +26,9 @@ from verifier.questions.question import Question
 
 # The seconds from the end of a search that was stopped, within which its files must be made.
 _TO_PROVE, _TO_CHECK, _TO_DRAW = 0.5, 0.8, 1.0
+
+# Checking witnesses is cheap if it lists little, and takes so many seconds and this share of the search's time.
+_CHEAP_LISTING, _TO_CONFIRM, _SHARE_TO_CONFIRM = 2**20, 0.5, 0.1
 
 Watcher = Callable[[Callable[[], Answer], bool], None]
 """Gets a way to build the latest answer, which takes a little work, and whether the search has ended with it."""
@@ -155,6 +160,7 @@ class _Settling(Generic[Found]):
 
     def search(self) -> None:
         self._report(final=False)
+        start = time.monotonic()
         results = self._question.results(self._run, for_evidence=self._certificate is not None or bool(self._drawings))
         try:
             for result in self._run.drive(results):
@@ -169,7 +175,21 @@ class _Settling(Generic[Found]):
             raise BadInput(str(reason)) from None
         finally:
             getattr(results, "close", lambda: None)()  # so that its workers end now
+        self._confirm(_TO_CONFIRM + _SHARE_TO_CONFIRM * (time.monotonic() - start))
         self._report(final=True)
+
+    def _confirm(self, seconds: float) -> None:
+        """Pass the witnesses through the checker, as far as that is cheap. A wrong one is a fault, and is not shown."""
+        run = self._run.with_overtime(_TO_CONFIRM / 2).within(seconds)
+        try:
+            with run.active(), LISTING_WORK.lowered(_CHEAP_LISTING), suppress(Stopped, BadInput):
+                for witness in self._question.witnesses(self._result.as_searched, run):
+                    from verifier.questions.certifying import confirm
+
+                    confirm(witness)
+        except Fault:
+            self._result, self._answer = self._question.unknown, None
+            raise
 
     def _report(self, *, final: bool) -> None:
         if self._watcher:

@@ -1,13 +1,14 @@
 """Writes the certificates that every later release must accept: `python tests/checker/stored/make.py`.
 
-A file that exists is left alone. Once its format is released, it must never be written again.
+Those of format 1 are in this folder, and no release writes them any more. A file that exists is left alone.
+Once its format is released, it must never be written again.
 """
 
 from pathlib import Path
 
 import verifier
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).with_name("format-2")
 ROWS = "rows:0001,0010,0100,1000,0111"
 TEN_ROWS = "rows:10001,10010,10100,10101,11000,11010,11011,11100,11101,11110"
 
@@ -28,6 +29,15 @@ KINDS = {
     "csq-dim-boolean-cover": (verifier.csq_dim, "rows:111,110,101", {"boolean": True, "distribution": "uniform"}),
     "csq-dim-real-cover": (verifier.csq_dim, TEN_ROWS, {"distribution": "uniform"}),
     "tradeoff": (verifier.tradeoff, "parity:n=2", {}),
+    "consistent-rows": (verifier.consistent, ROWS, {"sample": {"4": 1, "3": 1}}),
+    "fingerprint-rows": (verifier.fingerprint, ROWS, {"hypotheses": "singletons"}),
+    "run-rows": (verifier.learn, ROWS, {"target": "table:0111"}),
+    "tradeoff-rows": (verifier.tradeoff, ROWS, {"effort": 0}),
+    "smallest-language": (
+        verifier.consistent,
+        "dfa:states=2",
+        {"sample": "automaton:a* 0>a 1>b; b 0>b 1>a", "smallest": True},
+    ),
 }
 REFUTED = {
     "conjunction:n=2": "table:0001",
@@ -46,6 +56,8 @@ REFUTED = {
     "dfa:states=3,length=2": {"": 0, "01": 0, "1": 0, "00": 1, "10": 0},
     "nfa:states=2,length=2": {"": 0, "0": 1},
     "cfg:variables=2,rules=2,length=2": {"0": 0, "00": 1},
+    "junta:n=2": "table:0110",
+    "symmetric:n=2": "table:0100",
     "singletons:points=3": {"1": 1, "2": 1},
     "half-intervals:points=3": {"1": 0, "2": 1},
     "boxes:side=3,dimensions=1": "table:101",

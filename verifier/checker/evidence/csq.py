@@ -1,4 +1,4 @@
-"""Evidence about the CSQ dimension and the least d·|S|. See docs/csq.md."""
+"""Evidence about the CSQ dimension and the least d·|S|."""
 
 from __future__ import annotations
 
@@ -6,16 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from verifier.checker.evidence.shared import (
-    ClausalProof,
-    Combination,
-    IfNeeded,
-    PointName,
-    SignedPermutation,
-    Table,
-    Vote,
-    Whole,
-)
+from verifier.checker.evidence.shared import ClausalProof, Combination, PointName, SignedPermutation, Table, Vote
+from verifier.checker.typed_json import Whole
 
 
 @dataclass(frozen=True)
@@ -23,7 +15,7 @@ class FunctionSet:
     """W or S, as tables if it is Boolean. Over all distributions, each concept is one of them or has a vote."""
 
     functions: tuple[Table | tuple[Fraction, ...], ...]
-    votes: IfNeeded[tuple[Vote, ...]] = None
+    votes: tuple[Vote, ...] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +24,7 @@ class Submatrix:
 
     by: str
     concepts: tuple[Table, ...] | None = None
-    points: IfNeeded[tuple[PointName, ...]] = None
+    points: tuple[PointName, ...] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +71,9 @@ class Challenges:
 
     size: int
     challenges: tuple[tuple[Whole, ...], ...]
-    points: IfNeeded[tuple[PointName, ...]] = None
+    points: tuple[PointName, ...] | None = None
+    clauses: tuple[str, ...] | None = None
+    proof: ClausalProof
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +82,6 @@ class NoBooleanCover(Challenges):
 
     boolean: Literal[1] = 1
     symmetries: tuple[SignedPermutation, ...]
-    proof: ClausalProof
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,19 +91,18 @@ class NoRealCover(Challenges):
     boolean: Literal[0] = 0
     conflicts: tuple[Combination, ...]
     """Each is of challenges that no one function meets with these signs."""
-    proof: ClausalProof
 
 
 @dataclass(frozen=True)
 class TradeoffEvidence:
     """The empty class needs none."""
 
-    upper: IfNeeded[FunctionSet] = None
-    lower: IfNeeded[tuple[LowerBound, ...]] = None
+    upper: FunctionSet | None = None
+    lower: tuple[LowerBound, ...] | None = None
 
 
 @dataclass(frozen=True)
 class CsqEvidence(TradeoffEvidence):
     """The evidence of the kind `csq-dim`."""
 
-    refutation: IfNeeded[NoBooleanCover | NoRealCover] = None
+    refutation: NoBooleanCover | NoRealCover | None = None

@@ -1,11 +1,11 @@
-"""Evidence about equivalence queries. See docs/games.md. A literal is a point's number from 1, negative for label 0."""
+"""Evidence about equivalence queries. A literal is a point's number from 1, negative for label 0."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from verifier.checker.evidence.shared import FamilyData, IfNeeded, PointName, SignedPermutation, Table
+from verifier.checker.evidence.shared import FamilyData, PointName, SignedPermutation, Table
 
 Reply: TypeAlias = tuple[int, ...]
 """A literal, then perhaps the node that it leads to, then perhaps the symmetry that takes the node there."""
@@ -17,10 +17,10 @@ class Position:
 
     sample: tuple[int, ...]
     queries: int
-    hypothesis: IfNeeded[Table] = None
-    membership: IfNeeded[int] = None
+    hypothesis: Table | None = None
+    membership: int | None = None
     """The learner asks the hypothesis, or else the label of this point, or else any concept that is left."""
-    by: IfNeeded[Literal["counting"]] = None
+    by: Literal["counting"] | None = None
     """Set if the adversary's replies remove so few concepts that they need lead to no nodes."""
     replies: tuple[Reply, ...]
 
@@ -37,15 +37,15 @@ class Strategy:
 class Strategies:
     """There are none if some concept is no hypothesis."""
 
-    learner: IfNeeded[Strategy] = None
-    adversary: IfNeeded[Strategy] = None
+    learner: Strategy | None = None
+    adversary: Strategy | None = None
 
 
 @dataclass(frozen=True)
 class BestHypothesis:
     """The one that reaches the lower bound on the share, unless that is 0."""
 
-    hypothesis: IfNeeded[FamilyData] = None
+    hypothesis: FamilyData | None = None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Evidence about a sample: a member that fits it, and why no smaller one does. See docs/certificates.md."""
+"""Evidence about a sample: a member that fits it, and why no smaller one does."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ class RefutedSize:
     size: int
     points: tuple[PointName, ...]
     proof: ClausalProof
+    clauses: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,5 @@ class SmallestEvidence:
     representation: FamilyData | None = None
     refutations: tuple[RefutedSize, ...] | None = None
     weight: LeastWeight | None = None
+    floor: tuple[str, ...] | None = None
+    """Why sizes below some floor need no refutation, in the family's own terms."""

@@ -3,34 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-Part = TypeVar("Part")
+from verifier.checker.typed_json import Whole
 
 FamilyData: TypeAlias = Any
-"""A representation in its family's own JSON, which the family's `from_data` reads."""
+"""A member of a class: a table, or for a family its own JSON."""
 Table: TypeAlias = str
 """A 0 or 1 for each point, the first point first."""
 PointName: TypeAlias = str
-Whole: TypeAlias = Annotated[int, "as text"]
-"""An integer of any length, written as text."""
 Combination: TypeAlias = tuple[tuple[int, Whole], ...]
 """Pairs of a position in some list and its coefficient."""
 SignedPermutation: TypeAlias = tuple[int, ...]
 """For each of 1, 2, ... its image, which is negative where the label is flipped."""
 ClausalProof: TypeAlias = tuple[str, ...]
-"""The lines that `checker.refutation` follows."""
-
-
-@dataclass(frozen=True)
-class Malformed:
-    """Stands for a part that could not be read. That rejects the certificate only if its question needs the part."""
-
-    reason: str
-
-
-IfNeeded: TypeAlias = Part | Malformed | None
-"""A part that only some questions need."""
+"""The lines that `check_refutation` follows."""
 
 
 @dataclass(frozen=True)

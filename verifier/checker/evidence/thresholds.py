@@ -1,4 +1,4 @@
-"""Evidence about margins and weights over a basis. See docs/margins.md and docs/weights.md."""
+"""Evidence about margins and weights over a basis."""
 
 from __future__ import annotations
 
@@ -6,15 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from verifier.checker.evidence.shared import (
-    Combination,
-    FamilyData,
-    IfNeeded,
-    PointName,
-    SignedPermutation,
-    Vote,
-    Whole,
-)
+from verifier.checker.evidence.shared import Combination, FamilyData, PointName, SignedPermutation, Vote
+from verifier.checker.typed_json import Whole
 
 
 @dataclass(frozen=True)
@@ -46,7 +39,7 @@ class ClassVotes:
 
     voters: tuple[FamilyData, ...]
     votes: tuple[Vote, ...]
-    cover: IfNeeded[BySymmetries | BySortedWeights] = None
+    cover: BySymmetries | BySortedWeights | None = None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from verifier.equivalence.game.search import Equivalence, MembershipAt
 from verifier.equivalence.game.setting import GameQuestion
 from verifier.families.base import Representation
 from verifier.families.tables import text_table
-from verifier.formats.question import question_to_data
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
@@ -85,7 +84,7 @@ class Queries(GameQuestion[Opening]):
         from verifier.checker.evidence.learning import Strategies
 
         if result.found:
-            question = question_to_data(self.concepts, hypotheses=self.allowed, membership=int(self.membership))
+            question = self.stated(hypotheses=self.allowed, membership=int(self.membership))
             evidence = Strategies(**self._strategies(result))
             yield Certificate("queries", question, result.lower.value, result.upper.value, evidence)
 

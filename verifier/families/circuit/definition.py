@@ -65,6 +65,13 @@ class Circuits(ConceptClass):
         # Joining s inputs to one output takes s - 1 gates.
         return max(0, len(essential_inputs(self.domain, sample)) - 1)
 
+    def floor_reason(self, sample: Sample) -> tuple[str, ...]:
+        return tuple(f"x{position + 1}" for position in essential_inputs(self.domain, sample))
+
+    def checked_floor(self, sample: Sample, reason: tuple[str, ...]) -> int:
+        data.require(set(reason) <= set(self.floor_reason(sample)), "an input alone tells no two points apart")
+        return max(0, len(set(reason)) - 1)
+
     def count(self, sample: Sample) -> int | None:
         return Everything(self.domain).count(sample) if self._holds_every_table() else None
 

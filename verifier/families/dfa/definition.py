@@ -17,7 +17,7 @@ from verifier.families.automata import Dfa, LanguageFitter
 from verifier.families.base import ConceptClass, Encoding, ExactSearch, Listing, Ranking, Representation
 from verifier.families.dfa.census import Census
 from verifier.families.dfa.clique import distinct_prefixes
-from verifier.families.dfa.encoding import DfaEncoding
+from verifier.families.dfa.encoding import DfaEncoding, require_apart
 from verifier.families.dfa.identification import IdentificationEncoding
 from verifier.families.dfa.listing import list_languages, rank_automata
 from verifier.families.dfa.merging import merged_states
@@ -83,6 +83,19 @@ class Dfas(ConceptClass):
 
     def size_floor(self, sample: Sample) -> int:
         return len(distinct_prefixes(self.domain, sample))
+
+    def floor_reason(self, sample: Sample) -> tuple[str, ...]:
+        return tuple(map(self.domain.name, distinct_prefixes(self.domain, sample)))
+
+    def checked_floor(self, sample: Sample, reason: tuple[str, ...]) -> int:
+        require_apart(self.domain, sample, self._roots(reason))
+        return max(1, len(reason))
+
+    def encode_checked(self, formula: Formula, sample: Sample, reason: tuple[str, ...], *, least: bool) -> Encoding:
+        return IdentificationEncoding(formula, self.domain, self.enough_size(sample), self._roots(reason))
+
+    def _roots(self, reason: tuple[str, ...]) -> list[int]:
+        return sorted(map(self.domain.point, reason)) or [0]
 
     def exact_search(self, sample: Sample, sizes: range) -> ExactSearch | None:
         if len(sample) < FEWEST_WORDS_FOR_BRANCHING or sizes.stop - sizes.start < FEWEST_SIZES_FOR_BRANCHING:

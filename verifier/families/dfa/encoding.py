@@ -3,13 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import Self
 
 from verifier.encodings.formula import FALSE, TRUE, Assignment, Formula, chosen, constant
 from verifier.families.automata import explore
 from verifier.families.base import Encoding, Representation
 from verifier.model.domain import Words
+from verifier.model.errors import Rejected
+from verifier.model.run import ticking
+from verifier.model.sample import Sample
+
+
+def require_apart(words: Words, sample: Sample, roots: Sequence[int]) -> None:
+    """Raises `Rejected` unless each two roots have a suffix that the sample accepts after one and not the other."""
+    labelled: dict[int, tuple[set[int], set[int]]] = {root: (set(), set()) for root in roots}
+    for point, label in ticking(sample.items()):
+        prefix, suffix = point, 0  # the suffix is read backwards
+        while prefix >= 0:
+            if prefix in labelled:
+                labelled[prefix][label].add(suffix)
+            prefix, letter = divmod(prefix - 1, len(words.letters))
+            suffix = words.extend(suffix, letter)
+    for one, other in ticking(combinations(roots, 2)):
+        if all(labelled[one][label].isdisjoint(labelled[other][not label]) for label in (False, True)):
+            raise Rejected(f"nothing tells {words.name(one):.40} from {words.name(other):.40}")
 
 
 class DfaEncoding(Encoding):

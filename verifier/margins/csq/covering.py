@@ -11,11 +11,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from verifier.checker.csq_cover import cover_formula
+from verifier.checker.csq_cover import LEADING_BITS, BooleanCover, RealCover, encode_cover
 from verifier.checker.evidence.csq import NoBooleanCover, NoRealCover
-from verifier.encodings.correlators import LEADING_BITS, BooleanCover, RealCover
 from verifier.encodings.formula import Formula
-from verifier.margins.csq.problem import Correlators, Problem, lowest_terms
+from verifier.formats.proofs import with_cited_clauses
+from verifier.margins.csq.problem import Correlators, Problem, lowest_terms, rows_of
 from verifier.model.distribution import Distribution
 from verifier.model.errors import Fault
 from verifier.model.integers import Integers, integers
@@ -51,10 +51,12 @@ class NoCover:
     def refutation(self, problem: Problem, distribution: Distribution | None) -> NoBooleanCover | NoRealCover:
         """The evidence for the margin 1/`size`. The checker's formula is solved again, this time with a proof."""
         evidence = replace(self.unproved, points=problem.point_names() if distribution is None else None)
-        solver = Solver(cover_formula(evidence, problem.concepts, distribution), proving=True)
+        encode_cover(formula := Formula(), evidence, rows_of(problem.signs), problem.mass_list)
+        solver = Solver(formula, proving=True)
         if solver.solve() is not None:
             raise Fault(f"a second search met the challenges that ruled out {self.size} functions")
-        return replace(evidence, proof=tuple(solver.proof()))
+        clauses, proof = with_cited_clauses(formula.clauses, solver.proof())
+        return replace(evidence, clauses=clauses, proof=proof)
 
 
 def decide(
@@ -100,7 +102,8 @@ class _Boolean:
     def __init__(self, formula: Formula, problem: Problem, size: int, margin: Fraction, budget: Budget) -> None:
         points = len(problem.points)
         budget.spend(10_000 * size * points)
-        symmetries = problem.symmetries if points - 1 <= LEADING_BITS and size * points > _TINY else []
+        moves = problem.symmetries if points - 1 <= LEADING_BITS and size * points > _TINY else []
+        symmetries = tuple(tuple((((move[::2] >> 1) + 1) * (1 - 2 * (move[::2] & 1))).tolist()) for move in moves)
         self._cover, self._solver = (
             BooleanCover(formula, size, points, margin, symmetries),
             MeteredSolver(formula, budget),
@@ -108,9 +111,7 @@ class _Boolean:
         self._size, self._budget, self._symmetries = size, budget, symmetries
 
     def evidence(self, challenges: tuple[Masses, ...]) -> NoBooleanCover:
-        images = (((move[::2] >> 1) + 1) * (1 - 2 * (move[::2] & 1)) for move in self._symmetries)
-        symmetries = tuple(tuple(signed.tolist()) for signed in images)
-        return NoBooleanCover(size=self._size, challenges=challenges, symmetries=symmetries, proof=())
+        return NoBooleanCover(size=self._size, challenges=challenges, symmetries=self._symmetries, proof=())
 
     def add(self, masses: Masses) -> None:
         used = len(masses) - masses.count(0)

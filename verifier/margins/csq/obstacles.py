@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.checker.evidence.csq import ByCorrelations, ByCounting, ByDiscrepancy, BySpectrum, LowerBound
-from verifier.checker.obstacles import Fewest, fewest_functions
+from verifier.checker.obstacles import Fewest, by_gram_matrix, fewest_functions
 from verifier.dimensions.vc import shattered_sets
-from verifier.margins.csq.problem import Problem, with_negations
+from verifier.margins.csq.problem import Problem, rows_of, with_negations
 from verifier.model.bits import Indices
 from verifier.model.integers import Integers, product
 from verifier.model.iterators import last
@@ -50,7 +50,7 @@ def obstacle(
 ) -> Obstacle:
     """What the bound proves on these rows and columns of the problem."""
     signs = problem.signs[slice(None) if rows is None else rows][:, slice(None) if columns is None else columns]
-    return Obstacle(bound, fewest_functions(bound, signs, problem.masses), rows, columns)
+    return Obstacle(bound, fewest_functions(bound, rows_of(signs), problem.mass_list), rows, columns)
 
 
 def by_columns(problem: Problem) -> Obstacle:
@@ -170,15 +170,17 @@ def by_correlations(problem: Problem, masses: Integers) -> list[Obstacle]:
     """Bounds for one distribution: from the best few concepts that are far apart, and from many if there are more."""
     total = sum(masses.tolist())
     apart = _far_apart(problem.signs, np.array([mass / total for mass in masses.tolist()]), _ELIMINATION_SIDE)
-    gram = (product(problem.signs[apart] * masses, problem.signs[apart].T) / total).astype(np.float64)
-    count = max(range(1, len(apart) + 1), key=lambda count: count / np.linalg.eigvalsh(gram[:count, :count])[-1])
+    shares = (product(problem.signs[apart] * masses, problem.signs[apart].T) / total).astype(np.float64)
+    count = max(range(1, len(apart) + 1), key=lambda count: count / np.linalg.eigvalsh(shares[:count, :count])[-1])
     choices = [apart[:count]]
     if len(problem.rows) > len(apart) and total < 2**53:
         choices.append(np.arange(min(_DISC_SIDE, len(problem.rows))))
     found = []
     for rows in choices:
         signs = problem.signs[rows]
-        found.append(obstacle(problem, ByCorrelations(eigenvalue=_eigenvalue(product(signs * masses, signs.T))), rows))
+        gram = product(signs * masses, signs.T)
+        bound = ByCorrelations(eigenvalue=_eigenvalue(gram))
+        found.append(Obstacle(bound, by_gram_matrix(bound, gram.tolist(), total), rows, None))
     return found
 
 

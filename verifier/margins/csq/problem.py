@@ -13,7 +13,7 @@ import numpy as np
 
 from verifier.checker.evidence.csq import FunctionSet
 from verifier.checker.evidence.shared import Vote
-from verifier.checker.obstacles import SIGN_CELLS
+from verifier.checker.rows import Rows
 from verifier.families.base import ConceptClass
 from verifier.families.sizes import known_count
 from verifier.families.tables import table_text
@@ -23,6 +23,7 @@ from verifier.model.distribution import Distribution
 from verifier.model.domain import Points
 from verifier.model.errors import BadInput
 from verifier.model.integers import Integers, distinct_up_to_sign, integers, product, signs_of
+from verifier.model.limits import Limit
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import show
 from verifier.model.run import Budget, ticking
@@ -30,6 +31,7 @@ from verifier.oracles.automatic import listing_of
 from verifier.solvers.simplex import maximise
 from verifier.symmetry.automorphisms import Group
 
+SIGN_CELLS = Limit("SIGN_CELLS", 2**24, "labels")
 _CONCEPT_COST = 5000
 
 
@@ -90,6 +92,11 @@ class Problem:
         """Permutations of the literals that keep the class, up to signs, and the distribution."""
         found = [move for _, moves in Group([with_negations(self.signs)]).levels for move in moves[1:]]
         return [move for move in found if self.masses is None or (self.masses[move[::2] >> 1] == self.masses).all()]
+
+    @property
+    def mass_list(self) -> list[int]:
+        """The masses as the checker takes them: none over all distributions."""
+        return [] if self.masses is None else list(self.masses.tolist())
 
     def spread(self, found: Correlators) -> Integers:
         """The values on the whole domain."""
@@ -162,6 +169,11 @@ def whole_table(family: ConceptClass) -> Matrix:
     """The class on its whole domain. Refuses words of any length, of which a listing has only some."""
     check_size(family)
     return listing_of(family).matrix
+
+
+def rows_of(signs: Integers) -> Rows:
+    """A matrix of ±1 as the checker takes it."""
+    return Rows(map(bits.to_table, bits.pack(signs > 0)), signs.shape[1])
 
 
 def with_negations(signs: Integers) -> Matrix:

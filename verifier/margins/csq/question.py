@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verifier.checker.evidence.csq import CsqEvidence
-from verifier.formats.question import question_to_data
 from verifier.margins.csq.dimension import Dimension, Search
 from verifier.margins.csq.problem import Problem, check_size
 from verifier.model.bounds import Ground, Result, Undefined
@@ -65,7 +64,7 @@ class CsqDimension(Quantity[Dimension]):
 
     def prove(self, result: Result[Dimension], run: Run) -> Iterator[Certificate[CsqEvidence]]:
         fixed = self.distribution and plain(self.distribution.named(self.concepts.domain))
-        question = question_to_data(self.concepts, distribution=fixed, boolean=int(self.boolean))
+        question = self.stated(distribution=fixed, boolean=int(self.boolean))
         if known := result.found:
             lower = (known.obstacle.evidence(self.problem),) if known.obstacle else ()
             evidence = CsqEvidence(self.problem.evidence(known.correlators), lower)

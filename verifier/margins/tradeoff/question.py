@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 
 from verifier.checker.evidence.csq import TradeoffEvidence
-from verifier.formats.question import question_to_data
 from verifier.margins.csq.problem import Correlators, Problem, check_size
 from verifier.margins.tradeoff.bounds import Tradeoff, tradeoff_bounds, weight_of
 from verifier.margins.tradeoff.protocol import Protocol
@@ -45,7 +44,7 @@ class LeastProduct(Quantity[Tradeoff]):
             yield Result(lower, Bound(known.upper, Ground.WITNESS), known)
 
     def prove(self, result: Result[Tradeoff], run: Run) -> Iterator[Certificate[TradeoffEvidence]]:
-        question = question_to_data(self.concepts)
+        question = self.stated()
         if known := result.found:
             lower = tuple(obstacle.evidence(self.problem) for obstacle in known.obstacles)
             evidence = TradeoffEvidence(self.problem.evidence(known.voters), lower)

@@ -1,0 +1,173 @@
+"""A family as the checker sees it: its members, their labels, and its concepts as rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from verifier.certificates.trust import trusted
+from verifier.checker import domain as checked
+from verifier.checker.audit import Audit
+from verifier.checker.classes import Concepts, Function
+from verifier.checker.errors import Rejected, needed, require
+from verifier.checker.rows import Rows
+from verifier.families.base import ConceptClass, Representation
+from verifier.families.registry import FAMILIES
+from verifier.families.settings import Settings
+from verifier.formats.question import NOTATIONS
+from verifier.model import bits
+from verifier.model.domain import Cube, Domain, Points, Words
+from verifier.model.matrix import Matrix
+from verifier.model.numbers import Value
+from verifier.model.run import ticking
+from verifier.model.sample import Sample
+
+if TYPE_CHECKING:
+    from verifier.checker.evidence.samples import SmallestEvidence
+
+
+def named_family(text: str, domain: checked.Domain, audit: Audit) -> Family:
+    """The family with this class string, which must be on this very domain."""
+    name, _, body = text.partition(":")
+    if name in NOTATIONS:
+        from verifier.formats.strings import LITERALS
+
+        return Family(domain, trusted(LITERALS[name])(body, model_domain(domain)), audit)
+    require(name in FAMILIES, f"{text!r:.40} is not a class string that a certificate may hold")
+    return Family(domain, _with_settings(FAMILIES[name], body, domain), audit)
+
+
+@trusted
+def _with_settings(family: type[ConceptClass], body: str, domain: checked.Domain) -> ConceptClass:
+    pairs = [setting.partition("=")[::2] for setting in body.split(",") if body]
+    require(len(dict(pairs)) == len(pairs), "a class string has one setting twice")
+    found = family.from_settings(settings := Settings(family.name, dict(pairs), model_domain(domain)))
+    settings.finish()
+    return found
+
+
+@trusted
+def model_domain(domain: checked.Domain) -> Domain:
+    """The same domain, as the families have it. Its points are in the same order."""
+    if domain.n is not None:
+        from verifier.formats.variables import is_variable_name
+
+        require(all(map(is_variable_name, domain.variables or ())), "a variable cannot have that name")
+        return Cube(domain.n, domain.variables or ())
+    return Words(domain.letters, domain.length) if domain.letters else Points(domain.points or ())
+
+
+def model_sample(literals: checked.Sample) -> Sample:
+    """The same sample, as the families have it."""
+    return Sample((abs(literal) - 1, literal > 0) for literal in literals)
+
+
+class Member(Function):
+    """A function in a family's notation."""
+
+    def __init__(self, representation: Representation, family: ConceptClass) -> None:
+        self.representation, self._family = representation, family
+        self.size = family.size_of(representation)
+
+    @cached_property
+    @trusted
+    def table(self) -> int:  # type: ignore[override]
+        return self.representation.table(self._family.domain)
+
+    @trusted
+    def label(self, point: int) -> bool:
+        return self.representation.label(point)
+
+    @trusted
+    def fits(self, sample: checked.Sample) -> bool:
+        return super().fits(sample)
+
+    @trusted
+    def equals(self, other: Function) -> bool:
+        if self._family.domain.size is not None or not isinstance(other, Member):
+            return super().equals(other)
+        from verifier.families.comparison import first_difference
+
+        return first_difference(self.representation, other.representation, self._family.domain) is None
+
+    def least_sum_by_rules(self, weights: Sequence[tuple[int, int]]) -> int | None:
+        if self._family.only_member is None:
+            return None
+        from verifier.certificates.halfspaces import least_sum_of_list
+
+        return least_sum_of_list(self.representation, weights)
+
+
+class Family(Concepts):
+    """A class that is given by its class string."""
+
+    def __init__(self, domain: checked.Domain, family: ConceptClass, audit: Audit) -> None:
+        wanted = model_domain(domain)
+        if isinstance(wanted, Words) and family.only_member and family.domain == wanted.cut(None):
+            family = replace(family, domain=wanted)  # an automaton, on the words up to a length
+        require(family.domain == wanted, f"the class is on {family.domain}, and not on the domain given")
+        self.domain, self.family, self._audit = domain, family, audit
+        self.is_everything = family.holds_every_function
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self.fitting(())
+
+    def fitting(self, sample: checked.Sample) -> Rows:
+        width = self.domain.width
+        if member := self.only_member():
+            return Rows([member.table] if member.fits(sample) else [], width)
+        self._audit.does_not_show(f"that the family's own listing of {self.family} has its concepts and no others")
+        return _PackedRows(self._listed(sample))
+
+    @trusted
+    def _listed(self, sample: checked.Sample) -> Matrix:
+        return self.family.listing(model_sample(sample)).matrix
+
+    @trusted
+    def member(self, raw: Any) -> Member:
+        return Member(self.family.from_data(raw), self.family)
+
+    def only_member(self) -> Member | None:
+        return None if self.family.only_member is None else Member(self.family.only_member, self.family)
+
+    def least_size(
+        self, sample: checked.Sample, language: Function | None, evidence: SmallestEvidence, audit: Audit
+    ) -> Value:
+        from verifier.certificates.sizes import fewest_states, least_size
+
+        lower = least_size(self.family, model_sample(sample), evidence, audit)
+        if language is None:
+            return lower
+        automaton = needed(language if isinstance(language, Member) else None, "language").representation
+        return max(lower, fewest_states(self.family, automaton, audit))
+
+    def require_sorted_halfspaces(self, functions: Sequence[Function]) -> None:
+        from verifier.certificates.halfspaces import orbit_without_vote
+
+        members = [function for function in functions if isinstance(function, Member)]
+        voted = {member.table: member.representation for member in members}
+        if missing := orbit_without_vote(self.family, voted, self._audit):
+            raise Rejected(f"no vote covers the concept {missing!s:.200}")
+
+
+class _PackedRows(Rows):
+    """The same as `Rows`, for a listing that may be too large to hold as ints or as text."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self._matrix, self.width = matrix, matrix.width
+
+    def __len__(self) -> int:
+        return len(self._matrix)
+
+    @cached_property
+    def tables(self) -> list[int]:  # type: ignore[override]
+        return self._matrix.rows[:, 0].tolist() if self.width <= 64 else self._matrix.tables()
+
+    @cached_property
+    def columns(self) -> list[int]:
+        if len(self) < 2**10:
+            return super().columns
+        return [bits.table_of(self._matrix.column(point)) for point in ticking(range(self.width))]

@@ -1,0 +1,48 @@
+"""The command `python3 -I -S check.py FILE`."""
+
+from __future__ import annotations
+
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import NoReturn
+
+from verifier.checker.certificate import read_file, verify
+from verifier.checker.errors import BadInput, Rejected
+from verifier.checker.limits import RECHECK_SECONDS, WATCHDOGS
+from verifier.checker.typed_json import as_text
+
+
+def main(arguments: list[str]) -> int:
+    """The exit code: 0 for exact values, 3 for bounds, 1 if rejected, 2 if it cannot tell, 70 for a fault of ours."""
+
+    def no_family(text: str, *_: object) -> NoReturn:
+        raise BadInput(f"{text!r:.60} is no listed class, so it takes `verifier recheck`, which knows the families")
+
+    def say(line: str) -> None:
+        print(ascii(line)[1:-1])  # a file's own text cannot then pass for a line of ours
+
+    try:
+        if len(arguments) != 1:
+            raise BadInput("usage: python3 -I -S check.py FILE")
+        stored, size = read_file(Path(arguments[0]))
+        start, megabytes = time.monotonic(), 1 + size // 10**6
+        WATCHDOGS.append(lambda: RECHECK_SECONDS.check(int((time.monotonic() - start) / megabytes) + 1, "this check"))
+        audit = verify(stored, no_family)
+    except Rejected as error:
+        say(f"The certificate is rejected: {error}.")
+        return 1
+    except BadInput as error:
+        say(f"The certificate is not checked: {error}.")
+        return 2
+    except Exception:
+        traceback.print_exc(file=sys.stderr)
+        return 70
+    say(f"The certificate is accepted. It is of the kind {stored['kind']}, for the question in the file.")
+    for name, claim in audit.claims.items():
+        say(f"{name or 'value'}: {' to '.join(dict.fromkeys(map(as_text, claim)))}")
+    for heading, remarks in ("worked out again", audit.worked_out), ("not shown", audit.not_shown):
+        for remark in remarks:
+            say(f"{heading}: {remark}")
+    return 0 if all(lower == upper for lower, upper in audit.claims.values()) else 3
