@@ -179,7 +179,7 @@ def test_a_wide_learner_is_refused():
         posed("cnf:n=14,width=5")
 
 
-@pytest.mark.parametrize("n", range(4))
+@pytest.mark.parametrize("n", [0, 1, 2, pytest.param(3, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("family", "name", "tight"),
     [

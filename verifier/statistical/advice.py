@@ -14,7 +14,7 @@ from verifier.statistical.functions import Values, mean
 from verifier.statistical.graph import survey
 from verifier.statistical.oracles import draw
 from verifier.statistical.protocol import Learner, Statistical
-from verifier.statistical.reductions import correlational, split
+from verifier.statistical.reductions import Correlational, correlational, split
 
 _Halves = dict[Values, Fraction]
 """Each target-independent half, with the least tolerance of a query that has it."""
@@ -32,7 +32,7 @@ def sample_size(queries: int, tolerance: Fraction, failure: Fraction) -> int:
     return int(sympy.ceiling(sympy.Rational(8 / tolerance**2) * sympy.log(sympy.Rational(2 * queries / failure))))
 
 
-def sampling(learner: Learner, distribution: Distribution, failure: Rational, seed: int = 0) -> Learner:
+def sampling(learner: Learner, distribution: Distribution, failure: Rational, seed: int = 0) -> Correlational:
     """Theorem 3.2: a CSQ learner that knows only a sample, which is a bad one with probability at most `failure`."""
     size = _enough(_halves(learner), exact(failure, "the chance of failure"))
     return correlational(learner, draw(distribution, size, np.random.default_rng(abs(seed))))

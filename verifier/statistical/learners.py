@@ -17,12 +17,16 @@ from verifier.model.run import ticking
 from verifier.statistical.functions import sign_rows
 from verifier.statistical.guessing import Guessing
 from verifier.statistical.halfspaces import ChowSearch
+from verifier.statistical.perceptron import Perceptron
 from verifier.statistical.protocol import Learner
 from verifier.statistical.rules import Elimination, RuleByRule
 from verifier.statistical.weak import Correlating
 from verifier.statistical.widths import least_width
 
 Builder = Callable[[ConceptClass, Distribution, Fraction], Learner]
+
+_MOST_LISTED_VARIABLES = 5
+"""Up to here all halfspaces can be listed, and the learner that lists them has by far the fewer states."""
 
 
 def _cube(concepts: ConceptClass) -> Cube:
@@ -74,6 +78,12 @@ def _halfspace(concepts: ConceptClass, distribution: Distribution, epsilon: Frac
     return ChowSearch(halfspaces, distribution, epsilon)
 
 
+def perceptron_for(concepts: ConceptClass, points: Distribution, epsilon: Fraction) -> Perceptron:
+    """The perceptron for the class's bound on weight, or without one for a weight that suits every halfspace."""
+    halfspaces = Thresholds(_cube(concepts), concepts.contained_in.get("threshold"))
+    return Perceptron(halfspaces.domain, halfspaces.enough_size(), points, epsilon)
+
+
 def _weak(concepts: ConceptClass, distribution: Distribution, _: Fraction) -> Learner:
     """W is the default basis, and d the least for which it serves the class under this distribution."""
     basis, matrix = Basis(_cube(concepts)).listing.matrix, concepts.listing().matrix
@@ -95,6 +105,7 @@ LEARNERS: dict[str, Builder] = {
     "dnf": _dnf,
     "decision-list": _decision_list,
     "halfspace": _halfspace,
+    "perceptron": perceptron_for,
     "weak": _weak,
     "guess": _guess,
 }
@@ -102,9 +113,12 @@ LEARNERS: dict[str, Builder] = {
 
 def default_name(concepts: ConceptClass) -> str | None:
     """The name of the learner that suits the class, or None if it has none with polynomially many queries."""
-    for family, learner in ("conjunction", "conjunction"), ("disjunction", "disjunction"), ("threshold", "halfspace"):
+    for family in "conjunction", "disjunction":
         if family in concepts.contained_in:
-            return learner
+            return family
+    if "threshold" in concepts.contained_in:
+        too_many = concepts.contained_in["threshold"] is None and _cube(concepts).n > _MOST_LISTED_VARIABLES
+        return "perceptron" if too_many else "halfspace"
     widths = _widths(concepts)
     return min(widths, key=widths.__getitem__, default=None)
 

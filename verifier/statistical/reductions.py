@@ -33,13 +33,13 @@ def split(query: Statistical) -> tuple[Values, Values]:
     return pointwise(lambda a, b: (a - b) / 2, *sides), pointwise(lambda a, b: (a + b) / 2, *sides)
 
 
-def correlational(learner: Learner, points: Distribution) -> Learner:
+def correlational(learner: Learner, points: Distribution) -> Correlational:
     """A CSQ learner with the same states as this SQ learner (Feldman 2008, Lemma 3.1).
 
     `points` answers the target-independent halves, and must be within τ/2 on each. It is the distribution itself, or a
     sample of it from `verifier.statistical.advice`.
     """
-    return _Correlational(learner, points)
+    return Correlational(learner, points)
 
 
 def comparing(learner: Learner) -> Learner:
@@ -62,7 +62,9 @@ class _Reduction(Learner):
         self.original = lru_cache(_REMEMBERED_STEPS)(partial(step_of, learner))
 
 
-class _Correlational(_Reduction):
+class Correlational(_Reduction):
+    """What `correlational` gives. It keeps its `points`."""
+
     def __init__(self, learner: Learner, points: Distribution) -> None:
         super().__init__(learner)
         self.points = points

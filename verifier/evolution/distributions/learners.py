@@ -31,7 +31,7 @@ def named_for_all(concepts: ConceptClass, epsilon: Fraction, name: str | None) -
     if name == "weak" and isinstance(concepts.domain, Cube):
         return _weak(concepts, Basis(concepts.domain))
     if name in LEARNERS and name != "weak":
-        reason = "is built for one distribution" if name == "halfspace" else _STATISTICAL
+        reason = "is built for one distribution" if name in ("halfspace", "perceptron") else _STATISTICAL
         raise BadInput(f"the learner {name!r} {reason}, and {_INSTEAD}")
     return learner_for(concepts, Distribution([(0, 1)]), epsilon, name)  # which says what is wrong
 
