@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import cache
 
 from verifier.evolution.hashing import Hash, HashFamily
-from verifier.evolution.landscape import Landscape
-from verifier.evolution.stages import Altered, InitialStage, Lowered
+from verifier.evolution.landscape import Landscape, ScaledFunction
+from verifier.evolution.stages import Altered, InitialStage, Lowered, constant_one
 from verifier.model.errors import BadInput
 from verifier.model.numbers import Rational, counted
-from verifier.statistical.functions import Values
+from verifier.model.run import ticking
 
 
 def compare(value: Fraction, coins: int, bits: int) -> int:
@@ -18,7 +19,12 @@ def compare(value: Fraction, coins: int, bits: int) -> int:
 
     For uniform `coins` below 2^bits, its mean is at least `value`, and at most 2^(1 - bits) above it.
     """
-    return 1 if coins * value.denominator <= (value.denominator + value.numerator) << bits - 1 else -1
+    return 1 if coins <= _cutoff(value, bits) else -1
+
+
+def _cutoff(value: Fraction, bits: int) -> int:
+    """The largest coins that stand for 1."""
+    return ((value.denominator + value.numerator) << bits - 1) // value.denominator
 
 
 def independence(generations: int, samples: int, neighbours: int = 3) -> int:
@@ -38,8 +44,15 @@ def lightness(draws: int, epsilon: Fraction) -> int:
 def hashed(landscape: Landscape, member: Hash, bits: int) -> Landscape:
     """The landscape with a Boolean Ψ_r in place of each φ_r, for the hash `member` with values below 2^bits."""
 
-    def boolean(function: Values) -> list[int]:
-        return [compare(value, member(point), bits) for point, value in enumerate(function)]
+    @cache
+    def hashes(points: int) -> list[int]:
+        return [member(point) for point in ticking(range(points))]
+
+    def boolean(function: ScaledFunction) -> ScaledFunction:
+        numerators, denominator = function
+        cutoffs = {numerator: _cutoff(Fraction(numerator, denominator), bits) for numerator in set(numerators)}
+        pairs = zip(hashes(len(numerators)), numerators, strict=True)
+        return ScaledFunction(tuple([1 if coins <= cutoffs[numerator] else -1 for coins, numerator in pairs]), 1)
 
     return Altered(landscape, boolean)
 
@@ -58,8 +71,8 @@ class Seeded(InitialStage):
         super().__init__(family.seed_bits, tolerance, drift)
         self.delay = self.steps + self._lowered.steps
 
-    def early_function(self, record: str) -> list[int]:
-        return [1] * self._points
+    def early_function(self, record: str) -> ScaledFunction:
+        return constant_one(self._points)
 
     def marks(self) -> dict[str, Fraction]:
         return dict.fromkeys("01", (1 - self.drift) / 2)

@@ -34,7 +34,9 @@ def field_product(left: int, right: int, reduction: int) -> int:
     while right:
         if right & 1:
             product ^= left
-        left, right = min(left << 1, left << 1 ^ reduction), right >> 1
+        left, right = left << 1, right >> 1
+        if left ^ reduction < left:  # it has reached the degree of the modulus
+            left ^= reduction
     return product
 
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from verifier.evolution.landscape import Landscape
-from verifier.evolution.stages import Altered, InitialStage
+from verifier.evolution.landscape import Landscape, ScaledFunction
+from verifier.evolution.stages import Altered, InitialStage, constant_one
 from verifier.evolution.written import Written
 from verifier.model.distribution import Distribution
 from verifier.model.errors import BadInput
 from verifier.model.numbers import Rational
-from verifier.statistical.functions import Values
 
 
 def heavy_points(distribution: Distribution, w: int) -> list[int]:
@@ -22,6 +21,12 @@ def light_part(distribution: Distribution, w: int) -> Distribution | None:
     """The distribution on the points that weigh less than 1/w, or None if there are none."""
     light = [(point, mass) for point, mass in distribution.masses.items() if mass * w < distribution.total]
     return Distribution(light) if light else None
+
+
+def _still(points: int, tolerance: Fraction) -> Landscape:
+    """One state, which computes 1."""
+    end = {"values": (Fraction(1),) * points, "tolerance": tolerance, "neighbours": {"end": 1}}
+    return Written({"start": "end", "representations": {"end": end}}, points)
 
 
 class Recording(InitialStage):
@@ -37,20 +42,21 @@ class Recording(InitialStage):
     ) -> None:
         if w < 1 or max(distribution.masses) >= points:
             raise BadInput("w must be at least 1, and the distribution must lie on the points")
-        if rest and rest.scaled(rest.start).values != (1,) * points:
+        if rest and rest.scaled(rest.start) != constant_one(points):
             raise BadInput(f"the landscape for the light points must start at the constant 1, on {points} points")
-        self.heavy, self._ones = heavy_points(distribution, w), (Fraction(1),) * points
+        self.heavy, self._ones = heavy_points(distribution, w), constant_one(points)
         light = light_part(distribution, w)
         self._share = Fraction(light.total, distribution.total) if light and rest else Fraction(1)
-        end = {"values": self._ones, "tolerance": Fraction(1, w), "neighbours": {"end": 1}}
-        self._rest = rest if light and rest else Written({"start": "end", "representations": {"end": end}}, points)
+        self._rest = rest if light and rest else _still(points, Fraction(1, w))
         super().__init__(len(self.heavy), Fraction(1, w), drift)
 
-    def _fixed(self, record: str, function: Values) -> list[Rational]:
-        labels = {point: 1 if mark == "1" else -1 for point, mark in zip(self.heavy, record, strict=False)}
-        return [labels.get(point, value) for point, value in enumerate(function)]
+    def _fixed(self, record: str, function: ScaledFunction) -> ScaledFunction:
+        numerators = list(function.numerators)
+        for point, mark in zip(self.heavy, record, strict=False):
+            numerators[point] = function.denominator if mark == "1" else -function.denominator
+        return ScaledFunction(tuple(numerators), function.denominator).times(Fraction(1))  # in lowest terms
 
-    def early_function(self, record: str) -> list[Rational]:
+    def early_function(self, record: str) -> ScaledFunction:
         return self._fixed(record, self._ones)
 
     def marks(self) -> dict[str, Fraction]:

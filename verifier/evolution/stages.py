@@ -2,29 +2,42 @@
 
 from __future__ import annotations
 
+import math
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from verifier.evolution.landscape import Landscape
+from verifier.evolution.landscape import Landscape, ScaledFunction
 from verifier.model.errors import BadInput
 from verifier.model.numbers import Rational, exact, show
-from verifier.statistical.functions import Values
+
+
+def constant_one(points: int) -> ScaledFunction:
+    """The function that is 1 on so many points."""
+    return ScaledFunction((1,) * points, 1)
+
+
+def _listed(function: ScaledFunction) -> list[Rational]:
+    """The values, as plain integers if the function is Boolean."""
+    return list(function.numerators if function.denominator == 1 else function.values)
 
 
 class Altered(Landscape):
     """The same states and mutations. `alter` gives a new function for each, and tolerances are scaled by `factor`."""
 
     def __init__(
-        self, landscape: Landscape, alter: Callable[[Values], Iterable[Rational]], factor: Fraction = Fraction(1)
+        self, landscape: Landscape, alter: Callable[[ScaledFunction], ScaledFunction], factor: Fraction = Fraction(1)
     ) -> None:
         self.landscape, self.alter, self.factor, self.start = landscape, alter, factor, landscape.start
 
-    def function(self, state: Hashable) -> Iterable[Rational]:
-        return self.alter(self.landscape.scaled(state).values)
+    def scaled(self, state: Hashable) -> ScaledFunction:
+        return self.alter(self.landscape.scaled(state))
+
+    def function(self, state: Hashable) -> list[Rational]:
+        return _listed(self.scaled(state))
 
     def neighbours(self, state: Hashable) -> Mapping[Any, Rational]:
         return self.landscape.neighbours(state)
@@ -58,7 +71,7 @@ class InitialStage(Landscape):
         self.start = self._after("")
 
     @abstractmethod
-    def early_function(self, record: str) -> Iterable[Rational]: ...
+    def early_function(self, record: str) -> ScaledFunction: ...
 
     @abstractmethod
     def marks(self) -> Mapping[str, Fraction]:
@@ -70,10 +83,13 @@ class InitialStage(Landscape):
     def _after(self, record: str) -> str | Later:
         return record if len(record) < self.steps else Later(record, self._following(record).start)
 
-    def function(self, state: str | Later) -> Iterable[Rational]:
+    def scaled(self, state: str | Later) -> ScaledFunction:
         if isinstance(state, str):
             return self.early_function(state)
-        return self._following(state.record).function(state.state)
+        return self._following(state.record).scaled(state.state)
+
+    def function(self, state: str | Later) -> list[Rational]:
+        return _listed(self.scaled(state))
 
     def neighbours(self, state: str | Later) -> Mapping[Any, Rational]:
         if isinstance(state, str):
@@ -97,13 +113,16 @@ class Lowered(InitialStage):
     """From the constant 1 to the landscape's start, in steps that stay neutral while errors are below tolerance/4."""
 
     def __init__(self, landscape: Landscape, tolerance: Rational, drift: Rational) -> None:
-        self.landscape, self._goal = landscape, landscape.scaled(landscape.start).values
+        self.landscape, self._goal = landscape, landscape.scaled(landscape.start)
         if (width := exact(tolerance, "the tolerance")) <= 0:
             raise BadInput(f"the tolerance must be above 0, not {show(width):.40}")
-        super().__init__(-(2 * (min(self._goal, default=1) - 1) // width), width, drift)
+        self._ones = constant_one(len(self._goal.numerators))
+        lowest = Fraction(min(self._goal.numerators, default=1), self._goal.denominator)
+        super().__init__(math.ceil(2 * (1 - lowest) / width), width, drift)
 
-    def early_function(self, record: str) -> list[Fraction]:
-        return [1 + (value - 1) * Fraction(len(record), self.steps) for value in self._goal]
+    def early_function(self, record: str) -> ScaledFunction:
+        done = Fraction(len(record), self.steps)
+        return self._ones.times(1 - done).plus(self._goal.times(done))
 
     def marks(self) -> dict[str, Fraction]:
         return {"-": 1 - self.drift}
