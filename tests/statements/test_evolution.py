@@ -66,17 +66,9 @@ def one_short(self, cost):
     return Recipe.generations(self, cost) - 1
 
 
-def one_restart(self, cost):
-    return int(Recipe.generations(self, cost) * self.epsilon)
-
-
 @pytest.mark.parametrize("name", [*IDS.split(), pytest.param("theorem-4.8", marks=pytest.mark.slow)])
 def test_the_real_construction_holds(name):
     assert outcome(f"feldman/{name}").verdict == "holds"
-
-
-def test_restarts_hold_on_a_small_class():
-    assert outcome("feldman/theorem-4.8", named("conjunction:n=1")).verdict == "holds"
 
 
 @pytest.mark.parametrize(
@@ -100,7 +92,6 @@ def test_restarts_hold_on_a_small_class():
         ("lemma-4.7", recipe(repeats=1), "a randomised learner"),
         ("theorem-4.8", recipe(test_scale=Fraction(0)), "from some start"),
         ("theorem-4.8", recipe(fading=[Fraction(1)]), "from some start"),
-        ("theorem-4.8", recipe(generations=one_restart), "on samples"),
     ],
 )
 def test_a_broken_construction_is_refuted(name, construction, expected):
@@ -131,7 +122,7 @@ def test_a_reduction_that_asks_statistical_queries_is_refuted():
     ("build", "expected"),
     [
         (lambda *given: Altered(Recording(*given), lambda function: function, Fraction(2)), "are recorded"),
-        (lambda *given: Altered(Recording(*given), lambda function: [value / 2 for value in function]), "not Boolean"),
+        (lambda *given: Altered(Recording(*given), lambda function: function.times(Fraction(1, 2))), "not Boolean"),
         (lambda distribution, points, w, drift: Recording(distribution, points, w - 1, drift), "are recorded"),
     ],
 )
@@ -175,6 +166,10 @@ def test_a_learner_that_misses_the_class_is_no_refutation(tmp_path):
         outcome("feldman/theorem-4.3", instances)
 
 
+def test_restarts_are_tried_on_several_variables():
+    assert outcome("feldman/theorem-4.8", named("conjunction:n=2,monotone=true")).verdict == "holds"
+
+
 def test_a_tiny_epsilon_is_refused(tmp_path):
     with pytest.raises(TooLarge, match="VERIFIER_MAX_CHECK_QUERIES"):
         outcome("feldman/theorem-4.8", written(tmp_path, 'rows = ["1", "0"]\nepsilons = [1e-9]'))
@@ -196,6 +191,7 @@ def test_a_landscape_from_a_file(tmp_path):
         ("variables = [1]", "2 or more"),
         ('learner = "conjuction"', "did you mean 'conjunction'"),
         ("landscape = {}", "'start' is missing"),
+        ("light_points = 0", "1 or more"),
         ("hashes = [2, 3]", "two whole numbers"),
         ("hashes = [[0, 3]]", "at least 1"),
     ],

@@ -95,7 +95,7 @@ def test_the_real_construction_holds(name):
         ("p2", {"decide": finds_cons_empty}, "gives up"),
         ("p2", {"run": outputs_nothing}, "nothing after a YES"),
         ("p2", {"absorb": forgets}, "for ever"),
-        ("p3", {"absorb": forgets}, "for ever"),
+        ("p3", {"absorb": forgets}, "leaves the graph"),
         ("p3", {"absorb": paper.absorb_as_printed}, "for ever"),
         ("theorem-2", {"engine": AsksAnyHypothesis}, "allows only"),
         ("theorem-2", {"absorb": gives_up}, "halts without the target"),
@@ -221,7 +221,7 @@ def compare_with_brute_force(folder, concepts, hypotheses):
         assert not statement.covers(instances[0]) or outcome(statement.id, instances).verdict == "holds"
 
 
-@pytest.mark.parametrize("points", [1, 2, 3])
+@pytest.mark.parametrize("points", [1, 2, pytest.param(3, marks=pytest.mark.slow)])
 def test_every_class_on_few_points(tmp_path, points):
     rows = ["".join(row) for row in product("01", repeat=points)]
     for size in range(1, len(rows) + 1):

@@ -50,7 +50,8 @@ class Resets(Learner):
     ],
 )
 def test_a_broken_wrapper_is_refuted(broken, expected):
-    assert expected in failure("gavalda/wrapper", **broken)
+    instances = named("conjunction:n=2", "three languages", "singletons of up to 2 bits", "languages that part late")
+    assert expected in failure("gavalda/wrapper", instances, **broken)
 
 
 def test_a_wrapper_that_grows_slowly_is_refuted():

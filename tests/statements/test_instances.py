@@ -15,7 +15,7 @@ def test_every_statement_has_an_id_of_its_own_and_an_instance():
 
 
 def test_the_findings_of_every_statement_survive_pickling():
-    for answer in (verifier.check(time_limit=0), verifier.check("gavalda/p1")):
+    for answer in (verifier.check(time_limit=0), verifier.check("feldman/lemma-4.2")):
         copied = pickle.loads(pickle.dumps(answer))
         assert (copied, copied.result) == (answer, answer.result)
 

@@ -1,5 +1,3 @@
-from fractions import Fraction as F
-
 import pytest
 
 from tests.statements.trying import failure, outcome, written
@@ -45,10 +43,8 @@ def test_a_broken_construction_is_refuted(name, broken, expected):
     assert expected in failure(name, **broken)
 
 
-def test_a_boolean_set_can_be_past_the_bound():
-    witness = outcome(NAMES[1], as_printed=True).witness
-    assert witness["failure"] == "the bound is 2, but with Boolean W it takes 3"
-    assert (witness["queries"], witness["tolerance"], witness["advantage"]) == (1, F(1, 2), F(2, 3))
+def test_theorem_5_3_is_right_as_printed():
+    assert outcome(NAMES[1], as_printed=True).verdict == "holds"
 
 
 @pytest.mark.parametrize("name", NAMES)

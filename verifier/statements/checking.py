@@ -81,6 +81,8 @@ class Check(Question[Findings]):
             sentence += f" For {repaired}, what holds is the repaired form, not the printed one."
         if asymptotic := sum(statement.asymptotic for statement in held):
             sentence += f" For {asymptotic}, only a finite ingredient was checked."
+        if unmet := sum(statement.unmet_premise is not None for statement in held):
+            sentence += f" For {unmet}, the instances are too small to meet the premise."
         return sentence
 
     def details(self, result: Result[Findings]) -> Json:
@@ -102,6 +104,9 @@ class Check(Question[Findings]):
             yield Paragraph(
                 "* The statement is asymptotic, so no finite run decides it. This is its finite ingredient."
             )
+        for check in checks:
+            if check["unmet_premise"] and check["cases"]:
+                yield Paragraph(f"The premise of {check['id']} is not met: {check['unmet_premise']}.")
         for check in checks:
             if witness := check["witness"]:
                 failure = printable(f"{check['id']} is refuted: {witness['failure']}.")

@@ -175,6 +175,13 @@ def _hashes(raw: object, instance: Instance) -> tuple[HashFamily, ...]:
     return tuple(HashFamily(k, n, bits) for k, bits in pairs)
 
 
+def _light_points(raw: object, instance: Instance) -> int:
+    _domain(instance)
+    if type(raw) is not int or raw < 1:
+        raise BadInput(f"expected a whole number, 1 or more, found {raw!r:.40}")
+    return raw
+
+
 # Each key, with the field that it fills and its reader. A reader may use the fields above its own.
 _KEYS: dict[str, tuple[str, Callable[[object, Instance], object]]] = {
     "name": ("name", _text),
@@ -194,6 +201,7 @@ _KEYS: dict[str, tuple[str, Callable[[object, Instance], object]]] = {
     "learner": ("learner", _learner),
     "landscape": ("landscape", _landscape),
     "hashes": ("hashes", _hashes),
+    "light_points": ("light_points", _light_points),
 }
 _SUBJECTS = ("class", "rows", "languages", "singletons")
 

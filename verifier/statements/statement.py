@@ -19,6 +19,7 @@ from verifier.model.errors import BadInput
 from verifier.model.run import tick
 
 Derived = TypeVar("Derived")
+ErratumKind = Literal["gap", "unstated convention", "misprint"]
 
 
 @dataclass(eq=False)
@@ -43,6 +44,7 @@ class Instance:
     learner: str | None = None
     landscape: Landscape | None = None
     hashes: tuple[HashFamily, ...] | None = None
+    light_points: int | None = None
     _derived: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def derive(self, make: Callable[..., Derived], *arguments: Hashable) -> Derived:
@@ -79,7 +81,7 @@ class Options:
 class Erratum:
     """Where the printed text fails. It is shown only beside a witness."""
 
-    kind: Literal["gap", "unstated convention", "misprint"]
+    kind: ErratumKind
     as_printed: str
     repair: str
 
@@ -96,6 +98,8 @@ class Statement:
     asymptotic: bool = False
     erratum: Erratum | None = None
     """Only a statement that has one is ever checked as printed."""
+    unmet_premise: str | None = None
+    """What the statement assumes and no instance can offer, with what is run in its place."""
 
     def covers(self, instance: Instance) -> bool:
         return (instance.statements is None or self.id in instance.statements) and self.applies(instance)
@@ -121,6 +125,7 @@ class Finding:
             "instances": self.instances,
             "checked": self.statement.checked,
             "asymptotic": self.statement.asymptotic,
+            "unmet_premise": self.statement.unmet_premise,
             "reason": self.reason,
             "witness": self.witness,
         }

@@ -8,10 +8,18 @@ from verifier.evolution.arithmetic import from_flint
 from verifier.evolution.chain import Chain
 from verifier.evolution.construction import Querying, State
 from verifier.evolution.landscape import Target
-from verifier.evolution.sampling import SampledFitness
 from verifier.statements.feldman.support import printed
 from verifier.statements.feldman.support.departures import departures, several_gaps
-from verifier.statements.feldman.support.evolving import REAL, CompilerParts, Trial, evolves, settings, trials
+from verifier.statements.feldman.support.evolving import (
+    REAL,
+    CoarseSampledFitness,
+    CompilerParts,
+    Trial,
+    evolves,
+    settings,
+    trials,
+)
+from verifier.statements.feldman.support.tails import exceeds_exp
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
 from verifier.statistical.protocol import Comparison
 
@@ -21,8 +29,6 @@ _LIKELY = 0.01
 
 def claim_4_4(instance: Instance, options: Options, construction: CompilerParts = REAL) -> Cases:
     """Cases of legal answers at each likely step, of Hoeffding's bound, and of success despite errors."""
-    import sympy
-
     if options.as_printed:
         yield from departures(printed.CLAIM_4_4, (setting for setting in settings(instance) if setting.opposites))
     for trial in trials(instance, construction):
@@ -30,11 +36,10 @@ def claim_4_4(instance: Instance, options: Options, construction: CompilerParts 
         for row in range(len(trial.setting.problem.targets)):
             yield from _legal_answers(trial, row)
         yield from trial.succeeding("with errors below τ′, success has probability below 1 - ε/2", epsilon / 2)
-        missing = 6 * needs.generations * sympy.exp(-sympy.Rational(needs.samples * needs.error**2 / 2))
         wrong = Witness("Hoeffding's bound on 3g estimates is above ε/2", trial.details() | {"s": needs.samples})
-        yield wrong if missing > sympy.Rational(epsilon / 2) else None
+        yield wrong if exceeds_exp(12 * needs.generations / epsilon, needs.samples * needs.error**2 / 2) else None
         failure = f"on samples of {needs.samples} points, success has probability below 1 - ε"
-        yield from trial.succeeding(failure, fitness=SampledFitness(needs.samples))
+        yield from trial.succeeding(failure, fitness=CoarseSampledFitness(needs.samples))
 
 
 def _legal_answers(trial: Trial, row: int) -> Cases:
@@ -65,6 +70,6 @@ STATEMENTS = [
         claim_4_4,
         evolves,
         asymptotic=True,
-        erratum=several_gaps("errors are strictly below τ′, and s = ⌈8q²τ⁻²·ln(12g/ε)⌉"),
+        erratum=several_gaps("errors are strictly below τ′"),
     )
 ]

@@ -11,7 +11,7 @@ from verifier.statements.feldman.support.querying import LearningTask, OneQuery,
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
 from verifier.statistical import reductions
 from verifier.statistical.functions import Values
-from verifier.statistical.protocol import Correlation, Learner, Statistical
+from verifier.statistical.protocol import Correlation, Cut, Learner, Statistical, above
 
 _VALUES = [Fraction(value, 6) for value in (-6, -3, 0, 2, 6)]
 _RANDOM_QUERIES = 8
@@ -41,6 +41,8 @@ def lemma_3_1(
             for row, target in enumerate(problem.targets):
                 wrong = _wrong_answer(problem, target, query, asking, reduced)
                 yield Witness(wrong, problem.details(row) | shown) if wrong else None
+            if problem.targets and not _moves_cuts(problem, problem.targets[0], query, reduce):
+                yield Witness("a cut is not moved by the target-independent half", problem.details(0) | shown)
 
 
 def _wrong_halves(query: Statistical, function: Values, independent: Values) -> str | None:
@@ -52,13 +54,30 @@ def _wrong_halves(query: Statistical, function: Values, independent: Values) -> 
     return None
 
 
+def _truth(problem: LearningTask, target: Values, query: Statistical) -> Fraction:
+    return problem.average([(query.if_true if label > 0 else query.if_false)[x] for x, label in enumerate(target)])
+
+
+def _moves_cuts(
+    problem: LearningTask, target: Values, query: Statistical, reduce: Callable[[Learner, Distribution], Learner]
+) -> bool:
+    """Whether cuts at the true value of the query become cuts at the true value of the new one."""
+    truth = _truth(problem, target, query)
+    with_cuts = Statistical(query.if_false, query.if_true, query.tolerance, [truth, above(truth)])
+    reduced = reduce(OneQuery(with_cuts), problem.distribution)
+    if not isinstance(asked := reduced.step(reduced.start), Correlation):
+        return False
+    moved = problem.correlation(asked.function, target)
+    return asked.cuts == (Cut(moved), above(moved))
+
+
 def _wrong_answer(
     problem: LearningTask, target: Values, query: Statistical, asking: OneQuery, reduced: Learner
 ) -> str | None:
     asked = reduced.step(reduced.start)
     if not isinstance(asked, Correlation):
         return "the new query is not correlational"
-    truth = problem.average([(query.if_true if label > 0 else query.if_false)[x] for x, label in enumerate(target)])
+    truth = _truth(problem, target, query)
     correlation = problem.correlation(asked.function, target)
     for error in (-asked.tolerance, asked.tolerance):
         reduced.update(reduced.start, correlation + error)

@@ -57,8 +57,10 @@ def _wrong_cost(protocol: Protocol, advantage: Fraction, d: int, size: int) -> W
     details = {"protocol": protocol, "d": d, "functions": size}
     if protocol.advantage != advantage or 2**protocol.bits < 2 * size:
         return Witness("the protocol misstates its advantage or its length", details)
-    slack = sympy.log(d, 2) + sympy.ceiling(sympy.log(size, 2)) + 2 - protocol.cost
-    if not sympy.expand_log(slack, force=True, factor=True).expand().is_nonnegative:
+    misstated = protocol.bits - sympy.log(sympy.Rational(advantage), 2) - protocol.cost
+    if sympy.expand_log(misstated, force=True, factor=True).expand() != 0:
+        return Witness("the protocol misstates its cost", details)
+    if 2**protocol.bits / advantage > 4 * d << (size - 1).bit_length():
         return Witness("the cost is above log d + ⌈log |S|⌉ + 2", details)
     return None
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 
 from verifier.evolution.landscape import ScaledFunction
-from verifier.evolution.sampling import SampledFitness
 from verifier.evolution.selection import EXACT
 from verifier.statements.feldman.support import printed
 from verifier.statements.feldman.support.departures import departures, several_gaps
 from verifier.statements.feldman.support.evolving import (
     REAL,
+    CoarseSampledFitness,
     CompilerParts,
     Trial,
     evolves,
@@ -36,7 +36,7 @@ def theorem_4_8(instance: Instance, options: Options, construction: CompilerPart
         for name, learner in learners(instance, setting, recipe.accuracy):
             functions = [function.values for function in foreign]
             landscape = construction.compile(learner, problem.distribution, setting.points, recipe, foreign=functions)
-            trial = Trial(setting, name, learner, landscape)
+            trial = Trial(setting, name, learner, landscape, assumed=name == instance.learner)
             yield from valid_states(trial)
             failure = "from some start, success by generation g has probability below 1 - ε"
             yield from trial.succeeding(failure, anywhere=True, ever=True)
@@ -44,7 +44,9 @@ def theorem_4_8(instance: Instance, options: Options, construction: CompilerPart
             yield from trial.succeeding(failure, anywhere=True, fitness=EXACT)
             if setting.opposites and landscape.needs.samples <= _FEW_SAMPLES:
                 failure = "from some start, on samples, success at generation g has probability below 1 - ε"
-                yield from trial.succeeding(failure, anywhere=True, fitness=SampledFitness(landscape.needs.samples))
+                yield from trial.succeeding(
+                    failure, anywhere=True, fitness=CoarseSampledFitness(landscape.needs.samples)
+                )
 
 
 STATEMENTS = [
@@ -54,8 +56,6 @@ STATEMENTS = [
         theorem_4_8,
         evolves,
         asymptotic=True,
-        erratum=several_gaps(
-            "add one to g and divide it by ε; prefer h at a leaf; test at 1 - 3ε/4, and restart in steps of tu/2"
-        ),
+        erratum=several_gaps("add one to g, and divide it by ε"),
     )
 ]

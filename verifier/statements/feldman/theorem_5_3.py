@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import combinations
@@ -15,7 +16,7 @@ from verifier.statements.feldman.support.weak_learning import (
     known_dimension,
     worst_runs,
 )
-from verifier.statements.statement import Cases, Erratum, Instance, Options, Statement, Witness
+from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
 from verifier.statistical.functions import Values, sign_rows
 from verifier.statistical.graph import survey
 from verifier.statistical.learners import default_name, learner_for
@@ -30,21 +31,22 @@ _PAIRED_CONCEPTS = 4
 class _Splitting(Learner):
     """Asks for the sign of the correlation with (f - g)/2, and outputs the majority of the concepts that fit.
 
-    A tie in the majority is 0. Theorem 5.3's bound is small for this learner, and can be tight.
+    A tie in the majority is 0. Theorem 5.3's bound is small for this learner, and can be tight. It may ask
+    several `times`, so that its queries set that bound. A state is the queries to come, and the last answer.
     """
 
-    def __init__(self, problem: LearningTask, first: Values, second: Values) -> None:
+    def __init__(self, problem: LearningTask, first: Values, second: Values, times: int = 1) -> None:
         self.query = Correlation([(f - g) / 2 for f, g in zip(first, second, strict=True)], Fraction(1, 2), [0])
-        self.sums, self.start = [[Fraction(0)] * len(first)] * 2, None
+        self.sums, self.start = [[Fraction(0)] * len(first)] * 2, (times, 0)
         for target in problem.targets:
             for side in map(int, legal_replies(self.query, problem.correlation(self.query.function, target))):
                 self.sums[side] = [total + label for total, label in zip(self.sums[side], target, strict=True)]
 
-    def step(self, state: int | None) -> Step:
-        return self.query if state is None else Hypothesis((total > 0) - (total < 0) for total in self.sums[state])
+    def step(self, state: tuple[int, int]) -> Step:
+        return self.query if state[0] else Hypothesis((total > 0) - (total < 0) for total in self.sums[state[1]])
 
-    def update(self, state: None, answer: int) -> int:
-        return answer
+    def update(self, state: tuple[int, int], answer: int) -> tuple[int, int]:
+        return state[0] - 1, answer
 
 
 def _learners(problem: LearningTask, known: KnownDimension) -> Iterator[tuple[str, Learner]]:
@@ -54,11 +56,12 @@ def _learners(problem: LearningTask, known: KnownDimension) -> Iterator[tuple[st
         yield name, comparing(correlational(statistical, problem.distribution))
     for pair in combinations(problem.targets[:_PAIRED_CONCEPTS], 2):
         yield "one query, then the majority of the concepts that fit", _Splitting(problem, *pair)
+        yield "one query four times, then the majority of the concepts that fit", _Splitting(problem, *pair, times=4)
 
 
 def theorem_5_3(
     instance: Instance,
-    options: Options,
+    _: Options,
     extract: Callable[[Learner, Promise], list[Values]] = correlating_set,
     make_boolean: Callable[[list[Values], int, Domain], Matrix] = boolean_set,
 ) -> Cases:
@@ -66,9 +69,9 @@ def theorem_5_3(
     for problem in problems(instance):
         if not problem.targets:
             return
-        least = instance.derive(known_dimension, problem.distribution, options.as_printed).lower
-        for name, learner in _learners(problem, instance.derive(known_dimension, problem.distribution, False)):
-            advantage, asked = min(performance for performance, _ in worst_runs(problem, learner)), survey(learner)
+        known = instance.derive(known_dimension, problem.distribution, False)
+        for name, learner in _learners(problem, known):
+            advantage, asked = min(performance for performance, _run in worst_runs(problem, learner)), survey(learner)
             if advantage <= 0:
                 continue
             promise = Promise(asked.queries, asked.tolerance, advantage)
@@ -79,8 +82,10 @@ def theorem_5_3(
             wrong = _wrong_set(problem, "W", functions, d, d) or _wrong_set(
                 problem, "the Boolean form of W", booleans, 2 * d * len(functions), 2 * d
             )
-            if least > d and not wrong:
-                wrong = f"the bound is {d}, but with {'Boolean' if options.as_printed else 'real'} W it takes {least}"
+            if d != math.ceil(max(Fraction(asked.queries + 1), 1 / asked.tolerance, 1 / advantage)):
+                wrong = "the bound is not max(p + 1, 1/τ, 1/γ), rounded up"
+            elif known.lower > d and not wrong:
+                wrong = f"the bound is {d}, but the CSQ dimension is at least {known.lower}"
             yield Witness(wrong, shown) if wrong else None
 
 
@@ -99,10 +104,5 @@ STATEMENTS = [
         "the all-zero run of a weak learner gives a correlating set",
         theorem_5_3,
         has_points,
-        erratum=Erratum(
-            "unstated convention",
-            "the range of W is left open, and Theorem 5.4 uses W as a Boolean basis, so the witness reads it as ±1",
-            "W has values in [-1, 1]; for Theorem 5.4, each function becomes 2d Boolean ones, with 1/(2d) for 1/d",
-        ),
     )
 ]

@@ -15,7 +15,9 @@ from verifier.evolution.hashing import HashFamily
 from verifier.evolution.landscape import Landscape
 from verifier.evolution.written import Written
 from verifier.model.distribution import Distribution
+from verifier.statements.feldman.support.boolean_runs import UNMET_PREMISE, BooleanRuns
 from verifier.statements.feldman.support.departures import Departure, Findings, departures, several_gaps
+from verifier.statements.feldman.support.evolving import settings
 from verifier.statements.feldman.support.hashing import (
     CHECK_HASHES,
     REAL,
@@ -34,7 +36,7 @@ _EPSILON = Fraction(1, 4)
 
 
 def theorem_a_3(instance: Instance, options: Options, construction: HashingParts = REAL) -> Cases:
-    """Cases for the chance of a collision, the bias of Compare, and the law of a hashed run."""
+    """Cases for the chance of a collision, the bias of Compare, the law of a hashed run, and whole runs of N′."""
     runs = [
         _Runs(problem, family, construction, options.seed)
         for problem in problems(instance)
@@ -51,6 +53,10 @@ def theorem_a_3(instance: Instance, options: Options, construction: HashingParts
             ("a run on distinct points differs from one with fresh coins", _whole_run),
         ):
             yield from (Witness(failure, found) if found else None for found in search(family_runs))
+    rng = random.Random(options.seed)
+    for setting in settings(replace(instance, epsilons=instance.epsilons or (_EPSILON,))):
+        if setting.problem.targets:
+            yield from BooleanRuns(instance, setting).cases(rng)
 
 
 def collision(distribution: Distribution, draws: int) -> Fraction:
@@ -155,21 +161,16 @@ def _whole_run(runs: _Runs) -> Findings:
     return runs.difference(runs.construction.independence(_GENERATIONS, 1, _NEIGHBOURS))
 
 
-_PRINTED = (
-    Departure("misprint", "performance with Compare is within 2^-ℓ", partial(_bias, allowed=1)),
-    Departure("gap", "an s-wise independent hash acts as fresh coins", lambda runs: runs.difference(1)),
-)
-
+_PRINTED = (Departure("misprint", "performance with Compare is within 2^-ℓ", partial(_bias, allowed=1)),)
 
 STATEMENTS = [
     Statement(
         "feldman/theorem-a.3",
-        "hashes act as coins; the premise needs millions of points",
+        "hashes act as coins, and the Boolean N′ evolves",
         theorem_a_3,
         has_hashes,
         asymptotic=True,
-        erratum=several_gaps(
-            "the error in performance is 2^(1-ℓ); the hash is 3gs-wise independent, and all 3gs points are distinct"
-        ),
+        erratum=several_gaps("the error in performance is 2^(1-ℓ)", "misprint"),
+        unmet_premise=UNMET_PREMISE,
     )
 ]

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from verifier.equivalence.adversaries import AngluinAdversary
 from verifier.equivalence.game.board import Board
 from verifier.equivalence.game.search import Game
 from verifier.equivalence.worst_subclass import Subclass, harder_subclasses
+from verifier.families.tables import Table
 from verifier.model import bits
 from verifier.model.iterators import last
 from verifier.model.numbers import show
@@ -41,7 +43,7 @@ def theorem_1(
         return
     forced = math.ceil(1 / worst.value)
     teacher = adversary(concepts.take(bits.labels_of(worst.members, len(concepts))), worst.value)
-    for witness in _against_every_learner(setting, worst, teacher, forced):
+    for witness in chain(_against_every_learner(setting, worst, teacher, forced), _to_the_end(setting, worst, teacher)):
         yield witness and Witness(witness.failure, {**shown, **witness.details})
     for lower, upper in played.bounds(played.board.everything):
         if not lower < forced <= upper:
@@ -67,17 +69,18 @@ def _against_every_learner(setting: Setting, worst: Subclass, teacher: AngluinAd
     most_removed = int(worst.value * worst.members.bit_count())
     pending: deque[tuple[Sample, list[dict[str, object]]]] = deque([(NO_SAMPLE, [])])
     seen = {worst.members}
+    tables = [(member, Table(setting.domain, member.table(setting.domain))) for member in setting.hypotheses.members]
     while pending:
         CHECK_STEPS.check(len(seen) * len(setting.hypotheses.members), "following every learner", SMALLER)
         sample, before = pending.popleft()
         left = worst.members & setting.targets.fitting(sample)
-        for hypothesis in setting.hypotheses.members:
-            point = teacher.reply(hypothesis, sample)
+        for hypothesis, table in tables:
+            point = teacher.reply(table, sample)
             run = [*before, {"query": hypothesis, "reply": "YES" if point is None else setting.domain.name(point)}]
             if point is None:
                 yield Witness(f"the adversary says YES to query {len(run)}, where ⌈1/φ⌉ = {forced}", {"run": run})
                 return
-            label = not hypothesis.label(point)
+            label = not table.label(point)
             if not (kept := left & setting.targets.labelling(point, label)):
                 yield Witness("no concept of the subclass fits the adversary's replies", {"run": run})
                 return
@@ -88,6 +91,17 @@ def _against_every_learner(setting: Setting, worst: Subclass, teacher: AngluinAd
             if len(run) < forced - 1 and kept not in seen:
                 seen.add(kept)
                 pending.append((sample.plus(point, label), run))
+
+
+def _to_the_end(setting: Setting, worst: Subclass, teacher: AngluinAdversary) -> Cases:
+    """Past the forced queries too, the replies are true of some concept. This learner asks the first that is left."""
+    sample, left = NO_SAMPLE, worst.members
+    while (point := teacher.reply(hypothesis := setting.targets.first(left), sample)) is not None:
+        sample = sample.plus(point, not hypothesis.label(point))
+        if not (left := left & setting.targets.fitting(sample)):
+            yield Witness("the adversary goes on until no concept fits", {"sample": sample.named(setting.domain)})
+            return
+    yield None
 
 
 def _has_a_class(instance: Instance) -> bool:

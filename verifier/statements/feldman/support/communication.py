@@ -6,7 +6,8 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
+from math import comb
 from typing import Any
 
 from verifier.families.base import ConceptClass, Representation
@@ -78,11 +79,29 @@ def embedding_cases(
         details = {"x": "".join("01"[bit] for bit in x), "row": row}
         yield None if right else Witness(f"a row of the function is not this member of {host}", details)
     lower = construction.lower_bound(concepts)
+    counted = _by_counting(len({min(table, table ^ (1 << cube.width) - 1) for table in listed}))
+    shown = {"lower": lower, "by_counting": counted}
+    yield Witness("the lower bound is weaker than a count of the votes", shown) if lower < counted else None
     for problem in (Problem(matrix, boolean=True) for matrix in (concepts, larger)):
         protocol = Protocol.of(problem, min(constructions(problem, Budget(WORK)), key=product_of))
         upper = greatest_weight(protocol) * len(protocol.functions)
         allowed = protocol.advantage > 0 and lower <= upper
         yield None if allowed else Witness("a construction beats the lower bound", {"lower": lower, "upper": upper})
+
+
+def _by_counting(concepts: int) -> int:
+    """The least d·|S| with a vote for each of so many concepts, counted up to sign.
+
+    A least weight is odd. A vote of weight t on u functions is a choice of them, of their signs, and of t in u parts.
+    """
+
+    def votes(size: int, d: int) -> int:
+        shapes = ((total, used) for total in range(1, d + 1, 2) for used in range(1, total + 1))
+        return sum(comb(size, used) * comb(total - 1, used - 1) * 2 ** (used - 1) for total, used in shapes)
+
+    return next(
+        both for both in count(1) if any(both % d == 0 and votes(both // d, d) >= concepts for d in range(1, both + 1))
+    )
 
 
 def _accepts(host: ConceptClass, row: Representation) -> bool:

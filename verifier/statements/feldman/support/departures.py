@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from verifier.statements.statement import Cases, Erratum, Witness
+from verifier.statements.statement import Cases, Erratum, ErratumKind, Witness
 
 Findings = Iterator[dict[str, Any] | None]
 """None for each case that passes, and the details of one that fails."""
@@ -33,6 +33,6 @@ def departures(places: Iterable[Departure], subjects: Iterable[Any]) -> Cases:
         yield Witness(f"the printed text fails in {count}", {"failures": failures})
 
 
-def several_gaps(repair: str) -> Erratum:
+def several_gaps(repair: str, kind: ErratumKind = "gap") -> Erratum:
     """The erratum that goes with a witness from `departures`."""
-    return Erratum("gap", "each place is listed above, with its own kind", repair)
+    return Erratum(kind, "each place is listed above, with its own kind", repair)

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from verifier.evolution.chain import CHAIN_STATES, Experiment
 from verifier.evolution.construction import Compiled
-from verifier.evolution.landscape import Target
+from verifier.evolution.landscape import Neighbourhood, Target
 from verifier.evolution.pipeline import compile_learner
 from verifier.evolution.recipe import Recipe
-from verifier.evolution.selection import AdversarialFitness
+from verifier.evolution.sampling import SampledFitness, concentrated
+from verifier.evolution.selection import AdversarialFitness, Pool
 from verifier.evolution.success import Chance
 from verifier.evolution.worst import worst_target
 from verifier.model.errors import BadInput, TooLarge
@@ -111,6 +112,17 @@ def learners(instance: Instance, setting: EvolutionSetting, accuracy: Fraction) 
         yield "one comparison", Polling(problem, 1 - accuracy)
 
 
+class CoarseSampledFitness(SampledFitness):
+    """Sums over a sample only where Hoeffding's bound leaves more than a millionth of a step open."""
+
+    def pools(self, neighbourhood: Neighbourhood, performances: tuple[Fraction, ...], exact: bool) -> tuple[Pool, ...]:
+        gains = tuple(performance - performances[0] for performance in performances[1:])
+        pool, *others = concentrated(self.size, gains, neighbourhood.chances, neighbourhood.tolerance)
+        if exact or others or pool.optional or (1 - pool.share) * 10**6 > 1:
+            return super().pools(neighbourhood, performances, exact)
+        return (pool,)
+
+
 class Trial(NamedTuple):
     """A learner, compiled for a setting."""
 
@@ -118,6 +130,8 @@ class Trial(NamedTuple):
     name: str
     learner: Learner
     landscape: Compiled
+    assumed: bool = False
+    """Whether the instance chose the learner, so that its failure to learn is bad input."""
 
     def details(self, row: int | None = None) -> dict[str, Any]:
         return self.setting.details(row) | {"learner": self.name, "q": self.landscape.queries}
@@ -134,7 +148,7 @@ class Trial(NamedTuple):
         experiment, problem = replace(self.experiment, **changes), self.setting.problem
         for row in range(len(problem.targets)):
             found = shortfall(experiment, problem, row, 1 - (risk or self.setting.epsilon))
-            if found:
+            if found and self.assumed:
                 self._check_premise(row)
             yield Witness(failure, self.details(row) | found) if found else None
 
@@ -146,14 +160,14 @@ class Trial(NamedTuple):
             raise BadInput(f"the learner {self.name!r} does not learn {concept}, which the statement assumes")
 
 
-def trials(instance: Instance, construction: CompilerParts, *, coins: bool | None = False) -> Iterator[Trial]:
-    """For the learners that flip no coins, or those that do, or with None for both."""
+def trials(instance: Instance, construction: CompilerParts, *, coins: bool = False) -> Iterator[Trial]:
+    """For the learners that flip no coins, or with `coins` for those that do."""
     for setting in settings(instance):
         recipe = construction.recipe(setting.n, setting.epsilon, False)
         for name, learner in learners(instance, setting, recipe.accuracy):
-            if coins is None or coins == bool(survey(learner).coins):
+            if coins == bool((learner.cost or survey(learner)).coins):
                 landscape = construction.compile(learner, setting.problem.distribution, setting.points, recipe)
-                yield Trial(setting, name, learner, landscape)
+                yield Trial(setting, name, learner, landscape, assumed=name == instance.learner)
 
 
 def shortfall(experiment: Experiment, problem: LearningTask, row: int, needed: Fraction) -> dict[str, Any] | None:

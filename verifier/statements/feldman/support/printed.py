@@ -14,27 +14,20 @@ from verifier.evolution.pipeline import cost_of
 from verifier.evolution.recipe import Recipe
 from verifier.evolution.sampling import SUMMED_SAMPLES, SampledFitness
 from verifier.evolution.selection import AdversarialFitness
-from verifier.model.logarithms import ceil_log2
 from verifier.statements.feldman.support.departures import Departure, Findings
-from verifier.statements.feldman.support.evolving import EvolutionSetting, Polling, rounded_up, shortfall
-from verifier.statements.feldman.support.tails import binomial_tail
+from verifier.statements.feldman.support.evolving import EvolutionSetting, Polling, shortfall
 from verifier.statistical.protocol import Cost, Learner
 
-_C0, _MOST_QUERIES = 32, 32
 
-
-@dataclass(frozen=True)
 class Printed(Recipe):
-    """The printed tu and q, with `least_queries` for a learner that declares a larger bound."""
-
-    least_queries: int = 0
+    """The printed tu and q."""
 
     @property
     def upper_tolerance(self) -> Fraction:
         return Fraction(1, self.n) + self.epsilon
 
     def queries(self, cost: Cost) -> int:
-        return max(cost.queries, self.least_queries, self.n, math.ceil(1 / self.epsilon))
+        return max(cost.queries, self.n, math.ceil(1 / self.epsilon))
 
 
 class SameAccuracy(Printed):
@@ -62,8 +55,8 @@ class FewStates(Printed):
 
 
 @dataclass(frozen=True)
-class Restarting(Printed):
-    """Theorem 4.8, with `extra` generations beyond its bound."""
+class Restarting(Recipe):
+    """Theorem 4.8, with `extra` generations beyond its bound. It has the repaired tu, whose failure is counted once."""
 
     restarts: bool = True
     extra: int = 0
@@ -79,12 +72,17 @@ class Restarting(Printed):
     def fading(self) -> list[Fraction]:
         return [1 - position * self.upper_tolerance for position in range(math.ceil(1 / self.upper_tolerance))]
 
-
-class RestartingFirst(Restarting):
-    """A leaf restarts unless its hypothesis is beneficial."""
-
     def leaf_chances(self, drift: Fraction) -> tuple[Fraction, Fraction, Fraction]:
+        """A leaf restarts unless its hypothesis is beneficial."""
         return drift / 2, drift / 2, 1 - drift
+
+
+class Separating(Restarting):
+    """The paper separates performances of 1 - ε and 1 - ε/2, and omits how. This test turns half way between."""
+
+    @property
+    def test_scale(self) -> Fraction:
+        return super(Restarting, self).test_scale
 
 
 def experiment(setting: EvolutionSetting, recipe: Recipe, learner: Learner) -> Experiment:
@@ -128,7 +126,7 @@ def _small_epsilon(setting: EvolutionSetting) -> Findings:
 
 THEOREM_4_3 = (
     Departure("gap", "tu = 1/n + ε, and t ≥ tu^η for some η", _no_lower_bound),
-    Departure("misprint", "ε becomes 2^⌈log ε⌉, which rounds up", _rounding),
+    Departure("misprint", "the formula 2^⌈log ε⌉ rounds up, where the words beside it round down", _rounding),
     Departure("gap", "the finest states are those for ε = 2^-n", _small_epsilon),
     Departure("unstated convention", "performance ≥ 1 - ε passes for > 1 - ε", _not_above),
 )
@@ -141,30 +139,11 @@ def _closed_errors(setting: EvolutionSetting) -> Findings:
     yield _failure(setting, replace(tried, fitness=AdversarialFitness(error)), q=recipe.queries(cost), error=error)
 
 
-def _small_sample(setting: EvolutionSetting) -> Findings:
-    """The start computes 0, so its estimate is a mean of fair coins. The logarithm is read in base 2."""
-    cost, q = cost_of(Polling(setting.problem)), 0
-    while (q := (recipe := Printed(setting.n, setting.epsilon, least_queries=q + 1)).queries(cost)) <= _MOST_QUERIES:
-        size = math.ceil(_C0 * (q / cost.tolerance) ** 2) * ceil_log2(1 / recipe.epsilon)
-        tail = binomial_tail(size, Fraction(1, 2), recipe.error(cost) / 2)
-        budget = recipe.epsilon / (6 * recipe.generations(cost))
-        shown = {"epsilon": setting.epsilon, "c0": _C0, "q": q, "s": size, "miss": rounded_up(tail), "budget": budget}
-        yield shown if tail > budget else None
-
-
-CLAIM_4_4 = (
-    Departure("gap", "a difference of at most t is neutral", _closed_errors),
-    Departure("gap", "s = c0·q²·τ⁻²·log(1/ε), with no log g", _small_sample),
-)
+CLAIM_4_4 = (Departure("gap", "a difference of at most t is neutral", _closed_errors),)
 
 
 def _tests_well(recipe: Restarting) -> bool:
     return recipe.epsilon == recipe.requested and recipe.test_scale > 0
-
-
-def _out_of_range(setting: EvolutionSetting) -> Findings:
-    scale = Restarting(setting.n, setting.epsilon).test_scale
-    yield {"n": setting.n, "epsilon": setting.epsilon, "scale": scale} if abs(scale) > 1 else None
 
 
 def _one_short(setting: EvolutionSetting) -> Findings:
@@ -179,38 +158,18 @@ def _one_short(setting: EvolutionSetting) -> Findings:
         yield None if other_cause else _failure(setting, replace(short, starts=answered), q=q)
 
 
-def _leaf_restarts(setting: EvolutionSetting) -> Findings:
-    recipe = RestartingFirst(setting.n, setting.epsilon, least_queries=8, extra=1)
-    if _tests_well(recipe):
-        q = recipe.queries(Cost(0, Fraction(1)))
-        learner = Polling(setting.problem, times=math.ceil(q * (1 - setting.epsilon)) - 1)
-        shown = {"tu": recipe.upper_tolerance, "leaf": Fraction(learner.times, q), "hypothesis": 1}
-        yield _failure(setting, experiment(setting, recipe, learner), **shown)
-
-
-def _from_hypothesis(setting: EvolutionSetting, recipe: Recipe, performance: Fraction) -> Experiment:
-    start = Holding(ScaledFunction.of(setting.problem.targets[0]).times(performance))
-    return replace(experiment(setting, recipe, Polling(setting.problem)), starts=(start,))
-
-
-def _bad_stays(setting: EvolutionSetting) -> Findings:
-    if _tests_well(recipe := Restarting(setting.n, setting.epsilon, extra=1)):
-        yield _failure(setting, _from_hypothesis(setting, recipe, 1 - setting.epsilon))
-
-
 def _late_restart(setting: EvolutionSetting) -> Findings:
-    """On samples as large as the repaired form asks for."""
-    recipe, cost = Restarting(setting.n, setting.epsilon, extra=1), cost_of(Polling(setting.problem))
-    if _tests_well(recipe) and (size := recipe.samples(cost)) <= SUMMED_SAMPLES.value:
-        for lead in (recipe.error(cost) * part / 8 for part in range(1, 9)):
-            tried = _from_hypothesis(setting, recipe, 1 - setting.epsilon + lead)
-            yield _failure(setting, replace(tried, fitness=SampledFitness(size)), s=size)
+    """From hypotheses just above the test's threshold, on samples that give the precision ε·tu/8 of the paper."""
+    recipe, learner = Separating(setting.n, setting.epsilon, extra=1), Polling(setting.problem)
+    if _tests_well(recipe) and (size := recipe.samples(cost_of(learner))) <= SUMMED_SAMPLES.value:
+        for part in (23, 22):
+            performance = 1 - recipe.epsilon * Fraction(part, 32)
+            start = Holding(ScaledFunction.of(setting.problem.targets[0]).times(performance))
+            tried = replace(experiment(setting, recipe, learner), starts=(start,), fitness=SampledFitness(size))
+            yield _failure(setting, tried, s=size)
 
 
 THEOREM_4_8 = (
     Departure("gap", "g = 2ρ + 2q + 1/tu + 1", _one_short),
-    Departure("gap", "a good start stays good", _late_restart),
-    Departure("gap", "a bad leaf restarts unless h is beneficial", _leaf_restarts),
-    Departure("gap", "the test scales h by 1 - tu/(1 - ε)", _out_of_range),
-    Departure("unstated convention", "h stays at performance exactly 1 - ε", _bad_stays),
+    Departure("gap", "g suffices from every start, though a restart can begin late", _late_restart),
 )

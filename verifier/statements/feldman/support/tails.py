@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-from flint import fmpz
+from flint import arb, fmpz
 
+from verifier.evolution.arithmetic import balls, to_flint
 from verifier.model.run import ticking
 
 
@@ -20,3 +21,9 @@ def binomial_tail(size: int, share: Fraction, error: Fraction) -> Fraction:
     for count in ticking(range(first, last + 1)):
         near, ways = near + ways, ways * ((size - count) * heads) // ((count + 1) * tails)
     return 1 - Fraction(int(near), share.denominator**size)
+
+
+def exceeds_exp(number: Fraction, exponent: Fraction) -> bool:
+    """Whether interval arithmetic proves that number > e^exponent."""
+    with balls():
+        return bool(arb(to_flint(number)).log() > to_flint(exponent))

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 from verifier.equivalence import figure_one, paper
 from verifier.equivalence.figure_one import Ask, Halt, Outcome, Round
 from verifier.equivalence.oracles import Oracles
-from verifier.equivalence.teachers import Teacher
+from verifier.equivalence.teachers import Query, Teacher
 from verifier.families.base import Representation
 from verifier.model.errors import BadInput
 from verifier.model.numbers import show
@@ -88,15 +88,34 @@ class Machine:
         self._threshold = None if best else construction.threshold(setting.q)
         self._oracles = cast(Oracles, Remembering(setting.oracles(construction.engine)))
         self._moves: dict[State, list[Transition]] = {}
+        self._decisions: dict[Sample, Ask | Halt] = {}
+        self._replays: dict[tuple[Sample, int | None], tuple[Outcome | None, list[Query]]] = {}
         self._steps = 0
 
     def decision(self, state: State) -> Ask | Halt:
-        return self._construction.decide(self._oracles, state.sample, self._threshold)
+        if (sample := state.sample) not in self._decisions:
+            self._decisions[sample] = self._construction.decide(self._oracles, sample, self._threshold)
+        return self._decisions[sample]
+
+    def _replay(self, state: State, reply: int | None) -> tuple[Outcome | None, list[Query]]:
+        """The outcome, if any, and the queries of the learner's own loop, when it gets one more reply."""
+        if (key := (state.sample, reply)) not in self._replays:
+            teacher = Script([reply])
+            outcome = play(self._construction.run(self._oracles, teacher, state.sample, self._threshold))
+            self._replays[key] = outcome, teacher.queries
+        return self._replays[key]
 
     def output(self, state: State, reply: int | None) -> Representation | None:
         """What the learner's own loop outputs, if anything, after one more reply."""
-        outcome = play(self._construction.run(self._oracles, Script([reply]), state.sample, self._threshold))
+        outcome, _ = self._replay(state, reply)
         return outcome.representation if outcome else None
+
+    def is_followed(self, state: State, move: Transition) -> bool:
+        """Whether the learner's own loop halts where this move does, and otherwise goes on with its sample."""
+        outcome, queries = self._replay(state, move.counterexample)
+        if isinstance(move.then, Halt):
+            return outcome is not None and len(queries) == 1
+        return (outcome or queries[-1]).sample == move.then.sample
 
     def targets(self, state: State) -> int:
         return self.setting.targets.fitting(state.answers)

@@ -36,6 +36,7 @@ class Roster:
 
     def __init__(self, functions: Iterable[Representation], points: Sequence[int]) -> None:
         self.points = points
+        self._known: dict[int, tuple[Representation, frozenset[int]]] = {}
         first: dict[frozenset[int], Representation] = {}
         for function in functions:
             tick()
@@ -49,7 +50,10 @@ class Roster:
                 self._true_at[point] |= 1 << position
 
     def support(self, function: Representation) -> frozenset[int]:
-        return frozenset(filter(function.label, self.points))
+        # By identity, since a learner asks the same objects again and again. Each is kept, so no id is reused.
+        if id(function) not in self._known:
+            self._known[id(function)] = function, frozenset(filter(function.label, self.points))
+        return self._known[id(function)][1]
 
     def equal_to(self, function: Representation) -> int:
         """The group of one that is this function, or the empty group."""
@@ -67,9 +71,9 @@ class Roster:
 
     def replies(self, hypothesis: Representation, targets: int) -> Iterator[tuple[int | None, int]]:
         """Each true answer to the query, None for YES, with the targets for which it is true."""
-        right = targets
+        right, support = targets, self.support(hypothesis)
         for point in self.points:
-            if wrong := targets & self.labelling(point, not hypothesis.label(point)):
+            if wrong := targets & self.labelling(point, point not in support):
                 right &= ~wrong
                 yield point, wrong
         if right:
