@@ -119,8 +119,17 @@ class Family(Concepts):
         width = self.domain.width
         if member := self.only_member():
             return Rows([member.table] if member.fits(sample) else [], width)
+        if self._defined is not None:
+            return self._defined.fitting(sample)
         self._audit.does_not_show(f"that the family's own listing of {self.family} has its concepts and no others")
         return _PackedRows(self._listed(sample))
+
+    @cached_property
+    def _defined(self) -> Concepts | None:
+        from verifier.certificates.definitions import by_definition
+
+        tables = trusted(by_definition)(self.family)
+        return None if tables is None else Concepts(self.domain, sorted(tables))
 
     @trusted
     def _listed(self, sample: checked.Sample) -> Matrix:

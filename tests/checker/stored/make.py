@@ -56,8 +56,6 @@ REFUTED = {
     "dfa:states=3,length=2": {"": 0, "01": 0, "1": 0, "00": 1, "10": 0},
     "nfa:states=2,length=2": {"": 0, "0": 1},
     "cfg:variables=2,rules=2,length=2": {"0": 0, "00": 1},
-    "junta:n=2": "table:0110",
-    "symmetric:n=2": "table:0100",
     "singletons:points=3": {"1": 1, "2": 1},
     "half-intervals:points=3": {"1": 0, "2": 1},
     "boxes:side=3,dimensions=1": "table:101",
