@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from verifier.api.playing import angluin_adversary as angluin_adversary
     from verifier.api.playing import play as play
     from verifier.api.profiles import profile as profile
+    from verifier.api.refuting import find as find
     from verifier.api.refuting import refute as refute
     from verifier.api.showing import latex as latex
     from verifier.api.showing import plot as plot
@@ -55,6 +56,7 @@ _NAMES: Catalogue[Any] = Catalogue(
         "count": "api.counting:count",
         "csq_dim": "api.csq:csq_dim",
         "evolve": "api.evolution:evolve",
+        "find": "api.refuting:find",
         "fingerprint": "api.fingerprints:fingerprint",
         "latex": "api.showing:latex",
         "learn": "api.learning:learn",

@@ -9,7 +9,9 @@ import pytest
 import verifier
 from tests.brute import conjectures as brute
 from verifier import BadInput, Fault, refute
-from verifier.conjectures import hunt, kernels
+from verifier.conjectures import hunt, kernels, walks
+from verifier.conjectures.judges import TextJudge
+from verifier.conjectures.solving import exclusion, rounds
 from verifier.formats.zoo import zoo
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.errors import OutOfTime
@@ -31,9 +33,12 @@ def register():
 
 @pytest.fixture
 def short_sweep(monkeypatch):
-    """Walks still start at six points."""
+    """And short rounds after it."""
     monkeypatch.setattr(hunt, "MOST_POINTS", 2)
-    monkeypatch.setattr(hunt, "WALKS", 30)
+    monkeypatch.setattr(hunt, "UNITS", 2)
+    monkeypatch.setattr(rounds, "PER_UNIT", {"constructions": 2, "groups": 2, "walks": 16})
+    monkeypatch.setattr(exclusion, "GLANCE", 300)
+    monkeypatch.setattr(exclusion, "WORK_PER_CUBE", 300)
 
 
 def test_rtd_first_passes_vc_on_five_points():
@@ -254,27 +259,54 @@ def test_what_a_callable_says_after_the_time_limit_is_ignored():
 
 @pytest.mark.usefixtures("short_sweep")
 class TestPastTheSweep:
-    def test_never_holds_and_repeats(self):
-        answer = refute("vc <= littlestone", 7, jobs=1)
-        assert (answer.verdict, answer.sampled) == ("unknown", 30 * 40)
+    def test_a_callable_never_holds(self):
+        answer = refute(lambda c: c.size > 0, 5, jobs=1)
+        assert (answer.verdict, answer.settled, answer.sampled) == ("unknown", 2, 2 * (16 * 40 + 2))
+
+    def test_an_inequality_needs_no_search(self):
+        answer = refute("vc <= littlestone", 20, jobs=1)
+        assert (answer.verdict, answer.settled, answer.examined) == ("holds", 20, (2, 5, 21, 401, 1228157))
+
+    def test_classes_that_the_solver_may_have_skipped_are_in_the_headline(self):
+        assert (
+            refute("vc/(points - 4) != 9", 5).summary == "The claim holds wherever it is defined on at most 5 points."
+        )
+
+    def test_the_solver_finds_a_smallest(self):
+        claim = "points < 6 or littlestone <= 2"
+        answer = refute(claim, 8, jobs=1)
+        assert (answer.found_by, answer.settled, len(answer.counterexample)) == ("solver", 5, 8)
+        assert (len(answer.counterexample[0]), brute.littlestone(concepts(answer))) == (6, 3)
 
     def test_what_is_found_is_shrunk(self):
-        claim = "points < 6 or littlestone <= 2"
-        raw, shrunk = refute(claim, 8, first=True, seed=1, jobs=1), refute(claim, 8, seed=1, jobs=1)
-        assert (shrunk.found_by, shrunk.smallest) == ("random search", False)
-        assert len(raw.counterexample) > len(shrunk.counterexample) == 8
-        assert (len(shrunk.counterexample[0]), brute.littlestone(concepts(shrunk))) == (6, 3)
+        def claim(c):
+            return c.points < 6 or c.littlestone <= 2
 
-    def test_the_walks_climb(self):
-        assert len(refute("size != 53", 6, jobs=1).counterexample) == 53
+        raw, shrunk = refute(claim, 8, first=True, jobs=1), refute(claim, 8, jobs=1)
+        assert len(raw.counterexample) > len(shrunk.counterexample) == 8
+        assert (len(shrunk.counterexample[0]), shrunk.smallest) == (6, False)
+
+    @pytest.mark.slow
+    def test_the_answer_does_not_depend_on_the_workers(self):
+        one, two = (refute("size < 3 or fingerprint > 1/4", 4, jobs=jobs) for jobs in (1, 2))
+        assert one == two
+        assert one.verdict == "refuted"
+
+
+def test_the_walks_climb():
+    tally, judge = walks.Tally(), TextJudge("size != 53")
+    for number in range(30):
+        if not tally.found:
+            walks.walk(judge, range(6, 7), 0, number, tally)
+    assert len(tally.found) == 53
 
 
 def test_a_slow_sweep_leaves_time_for_the_walks():
     answer = refute(lambda c: len(c[0]) < 6, 6, symmetry="none", jobs=1, time_limit=2)
-    assert (answer.verdict, answer.counterexample[1:], answer.found_by) == ("refuted", (), "random search")
+    assert (answer.verdict, answer.counterexample[1:]) == ("refuted", ())
 
 
-def interrupted_after(answers, *question, **options):
+def interrupted_after(answers, *question, ask=refute, **options):
     seen = []
 
     def watch(answer, final):
@@ -284,7 +316,7 @@ def interrupted_after(answers, *question, **options):
 
     try:
         with watching(watch):
-            return refute(*question, **options)
+            return ask(*question, **options)
     except verifier.Interrupted as interruption:
         return interruption.answer
 
@@ -309,8 +341,8 @@ def test_resuming_finishes_a_sweep_that_gave_way_to_the_walks(tmp_path, monkeypa
     question, path = ("points < 4 or points == 5", 6), tmp_path / "c"
     with monkeypatch.context() as patch:
         patch.setattr(hunt, "sweep", out_of_time)
-        assert refute(*question, jobs=1, resume=path, first=True).found_by == "random search"
-    assert refute(*question, jobs=1, resume=path, first=True).found_by == "random search"
+        assert refute(*question, jobs=1, resume=path, first=True).found_by == "solver"
+    assert refute(*question, jobs=1, resume=path, first=True).found_by == "solver"
     resumed = refute(*question, jobs=1, resume=path)
     assert (resumed.counterexample, resumed.smallest, resumed.examined) == (("0000",), True, (2, 5, 21, 1))
 
@@ -328,7 +360,7 @@ def test_a_checkpoint_serves_only_its_own_question(tmp_path):
     assert path.read_text() == kept
     for text, message in [
         (kept.replace('"skipped": 0', '"skipped": 1'), "damaged"),
-        (json.dumps(json.loads(kept) | {"format": 2}), "format 2"),
+        (json.dumps(json.loads(kept) | {"format": 3}), "format 3"),
         (kept[:50], "not a checkpoint"),
     ]:
         path.write_text(text)

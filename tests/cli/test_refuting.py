@@ -14,7 +14,7 @@ import verifier
 from tests.helpers import run, run_json
 from verifier.cli import terminal
 
-ENDLESS = "nctd <= rtd", "--points", "5", "--jobs", "2", "--no-inequalities"
+ENDLESS = "fingerprint <= 1/2", "--points", "5", "--jobs", "2", "--no-inequalities"
 
 
 def start(*arguments):

@@ -33,7 +33,7 @@ _TOPICS = {
     "Classes and samples": ["list", "count", "consistent"],
     "Equivalence queries (Gavaldà)": ["learn", "fingerprint", "queries"],
     "Statistical queries and evolution (Feldman)": ["margin", "weight", "csq-dim", "tradeoff", "evolve"],
-    "Parameters and conjectures": ["profile", "table", "refute"],
+    "Parameters and conjectures": ["profile", "table", "refute", "find"],
     "Checking": ["check", "recheck"],
 }
 

@@ -1,7 +1,8 @@
-"""The command that looks for a counterexample to a claim."""
+"""The commands that search among classes."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -10,17 +11,35 @@ import verifier
 from verifier.cli import common
 from verifier.cli.vocabulary import PARAMETERS
 
+_SEARCH_OPTIONS = [
+    click.option("--points", type=int, required=True, metavar="M", help="Search the classes on up to M points."),
+    click.option("--zoo", is_flag=True, help="Try the named classes first."),
+    click.option("--first", is_flag=True, help="Stop at the first class, with no look for a smaller one."),
+    click.option(
+        "--group", metavar="G", help='Try only the classes that this keeps: cyclic, dihedral or "(1 2); (1 -1)".'
+    ),
+    click.option(
+        "--symmetry", metavar="GROUP", help="Assume the claim respects this: full, permutations, flips or none."
+    ),
+    click.option(
+        "--inequalities/--no-inequalities", default=True, help="Whether proved inequalities may spare searches."
+    ),
+    common.effort,
+    common.scheduler,
+    click.option("--resume", metavar="FILE", help="Keep a checkpoint in this file, and go on from it if it exists."),
+    common.certificate,
+]
+
+
+def _search_options(command: Callable[..., verifier.Answer]) -> Callable[..., verifier.Answer]:
+    for option in reversed(_SEARCH_OPTIONS):
+        command = option(command)
+    return command
+
 
 @common.answering("refute", seeded=True, more=f"Parameters: {PARAMETERS}.")
 @click.argument("claim")
-@click.option("--points", type=int, required=True, metavar="M", help="Try every class on up to M points; past 5, some.")
-@click.option("--zoo", is_flag=True, help="Also try the named classes, whatever their sizes.")
-@click.option("--first", is_flag=True, help="Stop at the first counterexample, with no look for a smaller one.")
-@click.option("--symmetry", metavar="GROUP", help="Assume the claim respects this: full, permutations, flips or none.")
-@click.option("--inequalities/--no-inequalities", default=True, help="Whether proved inequalities may spare searches.")
-@common.effort
-@common.scheduler
-@click.option("--resume", metavar="FILE", help="Keep a checkpoint in this file, and go on from it if it exists.")
+@_search_options
 def refute(**options: Any) -> verifier.Answer:
     """Find a smallest class on which a claim about parameters fails.
 
@@ -29,4 +48,18 @@ def refute(**options: Any) -> verifier.Answer:
     return verifier.refute(**options)
 
 
-COMMANDS = [refute]
+@common.answering("find", seeded=True, more=f"Parameters: {PARAMETERS}.")
+@click.argument("condition")
+@click.option("--maximize", metavar="EXPR", help="Give the most of this over the classes that meet the condition.")
+@click.option("--minimize", metavar="EXPR", help="Give the least of it.")
+@_search_options
+def find(**options: Any) -> verifier.Answer:
+    """Find a class that meets a condition on its parameters.
+
+    Example: verifier find "littlestone > vc" --points 4
+    Example: verifier find "vc == 1" --maximize teaching --points 4
+    """
+    return verifier.find(**options)
+
+
+COMMANDS = [refute, find]

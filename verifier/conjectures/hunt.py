@@ -1,4 +1,4 @@
-"""The whole search for a counterexample: the named classes, then the sweep, then random walks."""
+"""The whole search for a counterexample: the named classes, then the sweep, then the solver and the walks."""
 
 from __future__ import annotations
 
@@ -10,16 +10,20 @@ from dataclasses import dataclass, field, replace
 from verifier.conjectures.claims import Outcome, Values
 from verifier.conjectures.judges import Judge, NotInvariant, Rows
 from verifier.conjectures.progress import Progress
+from verifier.conjectures.solving import exclusion
+from verifier.conjectures.solving.rounds import Rounds
+from verifier.conjectures.solving.symmetric import proposer_under
 from verifier.conjectures.sweep import sweep
-from verifier.conjectures.walks import shrink, wander
+from verifier.conjectures.walks import shrink
 from verifier.model.errors import Fault, OutOfTime, TooLarge
 from verifier.model.run import current_run, tick
 from verifier.solvers.workers import Workers
 from verifier.symmetry import class_orbits as orbits
 from verifier.symmetry.class_orbits import GROUPS, MOST_POINTS
+from verifier.symmetry.signed_groups import SignedGroup
 
-WALKS = 500
-"""The random walks for each unit of effort, if there is no time limit."""
+UNITS = 8
+"""The units of work past the sweep for each unit of effort, if there is no time limit."""
 _MOST_CONCEPTS_WITH_NO_SYMMETRY = 4
 """On 5 points that is 41,448 classes, which take about as long as all those on 4."""
 
@@ -47,8 +51,15 @@ class Hunt:
     progress: Progress
     patient: bool
     """Whether the user has chosen a long sweep, by a time limit, a checkpoint or a named symmetry."""
+    group: SignedGroup | None = None
+    """If there is one, only the classes that it keeps are tried."""
     tried_names: dict[str, Outcome] = field(default_factory=dict)
     best: Counterexample | None = None
+    has_fewest_concepts: bool = False
+    """Whether the solver has shown that none on as many points has fewer concepts than `best`."""
+    group_has_none: bool = False
+    record: Counterexample | None = None
+    """In a search for an extreme, the class that `judge` asks to beat."""
 
     def __post_init__(self) -> None:
         if self.progress.symmetry_dropped:
@@ -60,21 +71,22 @@ class Hunt:
         if self.best and self.first:
             return
         if self.progress.counterexample:
-            yield from self._confirm(self.progress.counterexample, self.progress.found_by)
+            yield from self.confirm(self.progress.counterexample, self.progress.found_by)
             if self.first or self.progress.found_by == "sweep":
                 return  # otherwise an earlier run's walks found it, perhaps with the sweep unfinished
+        if self.group:
+            yield from self._search_under(self.group)
+            return
         try:
             yield from self._sweep(workers)
         except NotInvariant:
             self._drop_symmetry()
-            found = self.progress  # by an earlier run's walks, if at all
-            self.progress = Progress(
-                counterexample=found.counterexample, found_by=found.found_by, symmetry_dropped=True
-            )
+            kept = "counterexample", "found_by", "record", "record_found_by"  # by an earlier run, if at all
+            self.progress = Progress(symmetry_dropped=True, **{key: getattr(self.progress, key) for key in kept})
             yield from self._sweep(workers)
-        if not self.progress.counterexample and not self.best:
+        if not self.progress.counterexample and not self.best and self.progress.complete < self.points:
             if self.points > MOST_POINTS:
-                yield from self._wander(workers)
+                yield from self._go_past_the_sweep(workers)
             elif self._cuts_sweep_short:
                 raise TooLarge(
                     f"there is no counterexample on at most {MOST_POINTS - 1} points, but the claim may tell symmetric "
@@ -84,11 +96,14 @@ class Hunt:
                     "or give a time limit or a checkpoint"
                 )
         if self.progress.counterexample:
-            yield from self._confirm(self.progress.counterexample, self.progress.found_by)
+            yield from self.confirm(self.progress.counterexample, self.progress.found_by)
             if self.progress.found_by != "sweep" and not self.first:
-                for rows in shrink(self.judge, self.progress.counterexample):
-                    self.progress = replace(self.progress, counterexample=rows)
-                    yield from self._confirm(rows, self.progress.found_by)
+                yield from self._shrink()
+                yield from self._look_for_smaller()
+
+    @property
+    def _rounds(self) -> Rounds:
+        return Rounds(self.judge, self.judge.problem(self.symmetry), MOST_POINTS, self.points, self.seed)
 
     @property
     def _cuts_sweep_short(self) -> bool:
@@ -101,33 +116,91 @@ class Hunt:
         for name, rows in sorted(self.named.items(), key=lambda item: _order(item[1])):
             outcome = self.tried_names[name] = self.judge.examine(rows).outcome
             if outcome == Outcome.REFUTED:
-                yield from self._confirm(rows, name)
+                yield from self.confirm(rows, name)
                 return
             yield None
 
     def _sweep(self, workers: Workers) -> Iterator[float]:
-        most, group = min(self.points, MOST_POINTS), GROUPS[self.symmetry]
-        classes = sum(orbits.count(group, points) for points in range(1, most + 1))
-        most_concepts = _MOST_CONCEPTS_WITH_NO_SYMMETRY if self._cuts_sweep_short else None
-        steps = sweep(self.judge, group, most, self.progress, workers, most_concepts)
+        most = min(self.points, MOST_POINTS)
+        classes = sum(orbits.count(GROUPS[self.symmetry], points) for points in range(1, most + 1))
         run = current_run()
         if most < self.points:
-            run = run.within(run.seconds_left / 2)  # the rest is for the walks
+            run = run.within(run.seconds_left / 2)  # the rest is for the larger classes
         with suppress(OutOfTime):
-            for progress in run.drive(steps):
+            for progress in run.drive(self._swept(most, workers)):
                 self.progress = progress
                 yield sum(self.progress.examined) / classes
         tick()
 
-    def _wander(self, workers: Workers) -> Iterator[float]:
-        seconds = current_run().seconds_left
-        walks = WALKS * current_run().effort if seconds == math.inf else None
-        for progress in wander(self.judge, self.points, self.seed, walks, self.progress, workers):
-            self.progress = progress
-            yield progress.walks / walks if walks else 1 - current_run().seconds_left / seconds
+    def _swept(self, most: int, workers: Workers) -> Iterator[Progress]:
+        """A sweep of 5 points takes seconds at least, so the solver has a try first, unless classes may be skipped."""
+        group, rounds = GROUPS[self.symmetry], self._rounds
+        if most == orbits.MOST_POINTS > self.progress.swept and rounds.problem.is_defined_on([most]):
+            yield from sweep(self.judge, group, most - 1, self.progress, workers)
+            if self.progress.found_by == "sweep":
+                return
+            work = exclusion.GLANCE if self.symmetry == "full" else exclusion.WORK_PER_CUBE
+            if exclusion.conquer(
+                self.judge, rounds.problem, most, work if rounds.problem.is_encoded else 0
+            ).is_excluded:
+                yield rounds.after_conquest(self.progress, "", exclusion.Conquest())
+        most_concepts = _MOST_CONCEPTS_WITH_NO_SYMMETRY if self._cuts_sweep_short else None
+        yield from sweep(self.judge, group, most, self.progress, workers, most_concepts)
 
-    def _confirm(self, rows: Rows, found_by: str) -> Iterator[None]:
-        """Here, by the searches alone. The second pass only sharpens the values, which can take far longer."""
+    def _go_past_the_sweep(self, workers: Workers) -> Iterator[float]:
+        seconds = current_run().seconds_left
+        units = UNITS * current_run().effort if seconds == math.inf else math.inf
+        for progress in self._rounds.run(self.progress, units, workers):
+            self.progress = progress
+            yield (
+                max(0, progress.units - 1) / units if seconds == math.inf else 1 - current_run().seconds_left / seconds
+            )
+
+    def _search_under(self, group: SignedGroup) -> Iterator[None]:
+        run, problem = current_run(), self.judge.problem(self.symmetry)
+        work = UNITS * run.effort * exclusion.WORK_PER_CUBE if run.seconds_left == math.inf else math.inf
+        rows = self.progress.counterexample
+        while True:
+            try:
+                proposer = proposer_under(
+                    group, self.judge, problem.with_fewer_concepts(len(rows)) if rows else problem
+                )
+            except TooLarge:
+                if rows:
+                    return
+                raise
+            outcome = proposer.search(exclusion.GLANCE if rows else work)
+            if not outcome:
+                self.group_has_none = outcome is False and not rows and not proposer.undecided
+                yield None
+                return
+            self.progress = replace(self.progress, counterexample=(rows := proposer.found), found_by="symmetric search")
+            yield from self.confirm(rows, "symmetric search")
+            if self.first:
+                return
+
+    def _shrink(self) -> Iterator[None]:
+        for rows in shrink(self.judge, self.progress.counterexample):
+            self.progress = replace(self.progress, counterexample=rows)
+            yield from self.confirm(rows, self.progress.found_by)
+
+    def _look_for_smaller(self) -> Iterator[None]:
+        """With a little more work, the solver may find a smaller counterexample or show that there is none."""
+        rounds = self._rounds
+        while self.progress.complete + 1 < len(self.progress.counterexample[0]):
+            if self.progress.cubes or self.progress.exclusion_ended:
+                return
+            tried = exclusion.conquer(self.judge, rounds.problem, self.progress.complete + 1, exclusion.GLANCE)
+            self.progress = rounds.after_conquest(self.progress, "", tried)
+            yield from self.confirm(tried.found, "solver") if tried.found else [None]
+        for tried in exclusion.with_fewer_concepts(self.judge, rounds.problem, self.progress.counterexample):
+            self.has_fewest_concepts = tried.is_excluded
+            if tried.found:
+                self.progress = replace(self.progress, counterexample=tried.found)
+            yield from self.confirm(tried.found, self.progress.found_by) if tried.found else [None]
+
+    def confirm(self, rows: Rows, found_by: str) -> Iterator[None]:
+        """Make it `best`, by the searches alone. The second pass only sharpens the values, which can take long."""
         for in_full in (False, True):
             finding = self.judge.by_searches_alone(rows, in_full=in_full)
             if finding.outcome != Outcome.REFUTED:

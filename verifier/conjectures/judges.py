@@ -21,6 +21,7 @@ from verifier.conjectures.claims import Outcome, Values, parse
 from verifier.conjectures.kernels import KERNELS, kernel_of
 from verifier.conjectures.projecting import base_name, parameter_named
 from verifier.conjectures.pruning import helpers_of, implied, pinned
+from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.spans import Span
 from verifier.families.base import Listing
 from verifier.families.explicit import Explicit
@@ -58,7 +59,8 @@ def _all_rows(points: int) -> list[tuple[str, int]]:
     return [(row, int(row[::-1], 2)) for row in rows_of(points, range(1 << points))]
 
 
-def _listed(rows: Rows) -> tuple[Explicit, Listing]:
+def listed(rows: Rows) -> tuple[Explicit, Listing]:
+    """The class with these rows, and its listing."""
     matrix = Matrix.from_tables(Points.numbered(len(rows[0])), (int(row[::-1], 2) for row in rows))
     concepts = Explicit(matrix.domain, matrix.rows)
     return concepts, Listing(matrix, concepts.concept)
@@ -100,6 +102,8 @@ class Judge(ABC):
 
     invariant = False
     """If true, each outcome of `outcomes` is that of all symmetric classes too, or it raises `NotInvariant`."""
+    symmetry = "none"
+    """The name of the largest group that is known to keep the claim on all classes."""
 
     def __init__(self, *, inequalities: bool) -> None:
         self.inequalities = inequalities
@@ -138,6 +142,10 @@ class Judge(ABC):
     def outcomes(self, points: int, masks: Masks, until: float) -> NDArray[np.int8]:
         """For the first of the masks, at least one. It may stop at a counterexample, or at the time `until`."""
 
+    def problem(self, symmetry: str) -> Problem:
+        """What a solver can be told of the claim, which is being swept under this group."""
+        return Problem(symmetry="none" if self.invariant else symmetry)  # it may read rows on classes not yet seen
+
     def slack(self, finding: Finding) -> float:
         """Less is nearer to a counterexample."""
         return 0
@@ -156,7 +164,6 @@ class TextJudge(Judge):
         order = list(PARAMETERS)  # the cheap come first
         self.names = sorted(names, key=lambda name: (name not in order, order.index(base_name(name))))
         self.symmetry = common_group(parameter.invariant_under for parameter in named.values())
-        """The name of the largest group that is known to keep the claim."""
         self.invariant = True
         with_helpers = (each for name in self.names for each in (*helpers_of(name), name))
         self._with_helpers = list(dict.fromkeys(with_helpers)) if inequalities else self.names
@@ -171,6 +178,22 @@ class TextJudge(Judge):
 
     def _find(self, rows: Rows, in_full: bool, inequalities: bool) -> Finding:
         return self._complete(rows, {}, in_full, inequalities)
+
+    def values_of(self, rows: Rows) -> Values:
+        """Those of all the claim's parameters, by their own searches."""
+        return {name: self._search(name, listed(rows), lambda _: False) for name in self.names}
+
+    def _search(
+        self, name: str, listed_class: tuple[Explicit, Listing], enough: Callable[[Result[Any]], bool]
+    ) -> Span | None:
+        try:
+            question = parameter_named(name, self.parameters).ask(listed_class[0]).sharing(listed_class[1])
+            return _span(best_result(question, current_run(), enough))
+        except Undefined:
+            return None
+
+    def problem(self, symmetry: str) -> Problem:
+        return Problem.of(parse(self.text).text, symmetry, inequalities=self.inequalities)
 
     def slack(self, finding: Finding) -> float:
         return parse(self.text).slack(self._padded(finding.values))
@@ -219,7 +242,7 @@ class TextJudge(Judge):
 
     def _complete(self, rows: Rows, known: Values, in_full: bool, inequalities: bool) -> Finding:
         tick()
-        (concepts, listing), searched = _listed(rows), dict(known) | (_shape(rows) if inequalities else {})
+        listed_class, searched = listed(rows), dict(known) | (_shape(rows) if inequalities else {})
 
         def widened(values: Values) -> Values:
             return implied(values, self.names) if inequalities else values
@@ -231,11 +254,7 @@ class TextJudge(Judge):
         for name in self._with_helpers if inequalities else self.names:
             is_known = name in searched or ((span := values.get(name)) is not None and span.exact)
             if not is_known and self._decide(values) == Outcome.UNDECIDED:
-                try:
-                    question = parameter_named(name, self.parameters).ask(concepts).sharing(listing)
-                    searched[name] = _span(best_result(question, current_run(), partial(decides, name)))
-                except Undefined:
-                    searched[name] = None
+                searched[name] = self._search(name, listed_class, partial(decides, name))
                 values = widened(searched)
         return Finding(self._decide(values), values)
 
@@ -314,21 +333,21 @@ class CallableJudge(Judge):
         values: dict[str, Span | None] = {}
 
         def look_up(name: str) -> Value | int:
-            if name not in self.parameters:
+            if base_name(name) not in self.parameters:
                 raise AttributeError(str(unknown_name("parameter", name, self.parameters)))
             if (counted := quickly(name, values)) is not None:
                 return counted
             if (span := values.get(name)) is None:
-                _require_plain_points(name, self.parameters[name])
-                concepts, listing = _listed(rows)
-                question = self.parameters[name].ask(concepts).sharing(listing)
+                _require_plain_points(name, parameter := parameter_named(name, self.parameters))
+                concepts, listing = listed(rows)
+                question = parameter.ask(concepts).sharing(listing)
                 span = values[name] = _span(best_result(question, current_run()))
             if not span.exact or not isinstance(span.low, Fraction):
                 raise _OnlyBounds
             return span.low.numerator if span.low.denominator == 1 else span.low
 
         try:
-            return Finding(_outcome(claim(candidate(rows, look_up))), values)
+            return Finding(outcome_of(claim(candidate(rows, look_up))), values)
         except (Undefined, ZeroDivisionError):
             return Finding(Outcome.SKIPPED, values)
         except _OnlyBounds:
@@ -340,7 +359,8 @@ class CallableJudge(Judge):
             tick()  # past the limit, API functions give the claim only bounds, so its word counts for nothing
 
 
-def _outcome(result: object) -> Outcome:
+def outcome_of(result: object) -> Outcome:
+    """The outcome that a callable means by this result."""
     if result is None:
         return Outcome.SKIPPED
     if not isinstance(result, bool | np.bool_):

@@ -18,11 +18,14 @@ from verifier.formats.writing import PathLike, check_writable, writing
 from verifier.model.data import Json
 from verifier.model.errors import BadInput
 
-_KIND, _FORMAT = "refute checkpoint", 1
+_KIND, _FORMAT = "refute checkpoint", 2
 SECONDS_BETWEEN_SAVES = 1
 """How often a running search writes its checkpoint."""
-_MOST_BYTES = 2**20
+_MOST_BYTES = 2**26
 """Far more than any checkpoint has."""
+
+Task = tuple[str, str | int]
+"""A kind of work, with a cube or with the number to start from."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,35 @@ class Progress:
     """Whether the sweep began again with no symmetry, since the claim read more than invariant parameters."""
     sample: Sample = ()
     """Some swept classes with their outcomes, if the claim runs the user's code."""
+    excluded: int = 0
+    """The solver has left no counterexample on at most this many points."""
+    maybe_skipped: bool = False
+    """Whether the claim may be undefined on some of the classes that it covered."""
+    cubes: tuple[str, ...] = ()
+    """What is still open on one point more, once the solver has had a glance at it."""
+    formula: str = ""
+    """The digest of the formula that the cubes belong to."""
+    exclusion_ended: bool = False
+    """Whether the solver cannot go on, since the formula is too large or a class is undecided."""
+    units: int = 0
+    agenda: tuple[Task, ...] = ()
+    """The tasks that are left of the current round."""
+    groups: int = 0
+    constructions: int = 0
+    record: Rows = ()
+    """In a search for an extreme, the best class so far. All else here is about beating it."""
+    record_found_by: str = ""
+
+    @property
+    def complete(self) -> int:
+        """The most points up to which every class has been tried or excluded."""
+        return max(self.swept, self.excluded)
+
+    @property
+    def settled(self) -> int:
+        """The same, but short of any class that the sweep left undecided."""
+        points = len(self.first_undecided[0]) if self.first_undecided else 0
+        return min(self.complete, points - 1) if 0 < points <= self.swept else self.complete
 
 
 class Checkpoint:
@@ -74,8 +106,8 @@ class Checkpoint:
             data = None
         if not isinstance(data, dict) or data.get("kind") != _KIND:
             raise self._error("it is not a checkpoint; name a file that does not exist yet")
-        if data.get("format") != _FORMAT:
-            raise self._error(f"the checkpoint has format {data.get('format')}, and this release reads {_FORMAT}")
+        if data.get("format") not in (1, _FORMAT):
+            raise self._error(f"the checkpoint has format {data.get('format')}, and this release reads 1 and {_FORMAT}")
         if data.pop("sha256", None) != _digest(data):
             raise self._error("the checkpoint is damaged")
         if self._code and "code" not in data:
@@ -91,7 +123,8 @@ class Checkpoint:
                 )
             self._code[name] = digests
         fields: Json = {key: tuple(part) if isinstance(part, list) else part for key, part in data["progress"].items()}
-        fields["sample"] = tuple(map(tuple, fields.get("sample", ())))
+        for key in ("sample", "agenda"):  # all that format 1 lacks starts from nothing
+            fields[key] = tuple(map(tuple, fields.get(key, ())))
         return Progress(**fields)
 
     def _migrate(self, data: Json) -> None:

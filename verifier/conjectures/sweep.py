@@ -38,7 +38,7 @@ def sweep(
     for points in range(progress.swept + 1, most_points + 1):
         runs = orbits.orbits(group, points, progress.after)
         most = most_concepts if points == most_points else None
-        batches = _batches(runs if most is None else _up_to(most, runs))
+        batches = batches_of(runs if most is None else up_to(most, runs))
         for tried, outcomes in workers.map(partial(_outcomes, judge, points), batches):
             progress = _advanced(progress, points, tried, outcomes)
             if keeps_sample:
@@ -54,12 +54,13 @@ def sweep(
         yield progress
 
 
-def _up_to(most_concepts: int, runs: Iterator[Orbits]) -> Iterator[Orbits]:
+def up_to(most_concepts: int, runs: Iterator[Orbits]) -> Iterator[Orbits]:
+    """The orbits of classes with at most so many concepts."""
     return takewhile(lambda run: int(run[0, 0]).bit_count() <= most_concepts, runs)
 
 
-def _batches(runs: Iterator[Orbits]) -> Iterator[Orbits]:
-    """Long enough for the kernels to pay, and short enough for their arrays to stay in the cache."""
+def batches_of(runs: Iterator[Orbits]) -> Iterator[Orbits]:
+    """The same orbits in batches: long enough for the kernels to pay, and short enough to stay in the cache."""
     waiting = np.empty((0, 2), np.int64)
     for run in runs:
         waiting = np.concatenate([waiting, run])
@@ -85,7 +86,7 @@ def _advanced(progress: Progress, points: int, tried: Orbits, outcomes: NDArray[
         skipped=progress.skipped + int((outcomes == Outcome.SKIPPED).sum()),
         undecided=progress.undecided + len(undecided),
     )
-    if len(undecided) and not progress.first_undecided:
+    if len(undecided) and not (progress.first_undecided and len(progress.first_undecided[0]) <= points):
         progress = replace(progress, first_undecided=rows_of_mask(points, int(undecided[0])))
     if outcomes[-1] == Outcome.REFUTED:
         progress = replace(progress, counterexample=rows_of_mask(points, progress.after), found_by="sweep")

@@ -3,72 +3,72 @@
 from __future__ import annotations
 
 import math
-import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import count, islice
 from random import Random
 
-import numpy as np
-
 from verifier.conjectures.claims import Outcome
-from verifier.conjectures.judges import Judge, Rows, rows_of
+from verifier.conjectures.judges import Judge, Rows, listed, rows_of
 from verifier.conjectures.progress import Progress
-from verifier.solvers.workers import Items, Workers
-from verifier.symmetry.class_orbits import MOST_POINTS
+from verifier.symmetry import group_catalogue
+from verifier.symmetry.signed_groups import symmetries_of
 
 _STEPS = 40
 _MOST_CONCEPTS = 128
+_WALKS_BEFORE_CATALOGUE = 32
+"""Drawing the catalogue of groups takes a second, which an easy claim should not wait for."""
 _ROUND = 250
 """The walks in which the number of points goes once from the least to the most."""
 
 
 @dataclass
-class _Walk:
+class Tally:
+    """How the claim fared on some classes that were tried one by one."""
+
     outcomes: Counter[Outcome] = field(default_factory=Counter)
-    first: dict[Outcome, Rows] = field(default_factory=dict)
+    first_undecided: Rows = ()
+    found: Rows = ()
+    found_by: str = ""
+
+    def note(self, rows: Rows, outcome: Outcome, method: str) -> None:
+        self.outcomes[outcome] += 1
+        if outcome == Outcome.UNDECIDED:
+            self.first_undecided = self.first_undecided or rows
+        elif outcome == Outcome.REFUTED:
+            self.found, self.found_by = rows, method
+
+    def added_to(self, progress: Progress) -> Progress:
+        return replace(
+            progress,
+            sampled=progress.sampled + self.outcomes.total(),
+            skipped=progress.skipped + self.outcomes[Outcome.SKIPPED],
+            undecided=progress.undecided + self.outcomes[Outcome.UNDECIDED],
+            first_undecided=progress.first_undecided or self.first_undecided,
+            counterexample=self.found,
+            found_by=self.found_by,
+        )
 
 
-def wander(
-    judge: Judge, most_points: int, seed: int, walks: int | None, progress: Progress, workers: Workers
-) -> Iterator[Progress]:
-    """It ends at a counterexample, or once there have been `walks` in all. Each walk has its own seed."""
-    numbers = islice(count(), progress.walks, walks)
-    batches = map(np.array, iter(lambda: list(islice(numbers, _ROUND)), []))
-    for _, results in workers.map(partial(_walks, judge, most_points, seed), batches):
-        for walk in results:
-            progress = replace(
-                progress,
-                walks=progress.walks + 1,
-                sampled=progress.sampled + walk.outcomes.total(),
-                skipped=progress.skipped + walk.outcomes[Outcome.SKIPPED],
-                undecided=progress.undecided + walk.outcomes[Outcome.UNDECIDED],
-                first_undecided=progress.first_undecided or walk.first.get(Outcome.UNDECIDED, ()),
-            )
-            if found := walk.first.get(Outcome.REFUTED):
-                yield replace(progress, counterexample=found, found_by="random search")
-                return
-        yield progress
+def _symmetries(points: int, seed: int, number: int, random: Random) -> tuple[int, list[list[int]]]:
+    """A rough order and generators, each as the literal that each point takes its label from."""
+    if number >= _WALKS_BEFORE_CATALOGUE and points <= group_catalogue.MOST_POINTS and random.random() < 1 / 3:
+        small = [entry for entry in group_catalogue.groups_on(points, seed) if entry[0] <= _MOST_CONCEPTS // 2]
+        order, group = random.choice(small)
+        return order, [list(generator[::2]) for generator in group.generators]
+    if random.random() < 1 / 2:
+        return 1, []
+    sources = random.choice([[*range(1, points), 0], random.sample(range(points), points)])
+    return points, [[2 * source for source in sources]]
 
 
-def _walks(judge: Judge, most_points: int, seed: int, numbers: Items, until: float) -> list[_Walk]:
-    done, sizes = [], range(MOST_POINTS + 1, most_points + 1)
-    for number in numbers.tolist():
-        points = sizes[number * len(sizes) // _ROUND % len(sizes)]
-        done.append(_walk(judge, points, Random(f"{seed}/{number}")))
-        if Outcome.REFUTED in done[-1].first or time.monotonic() > until:
-            break
-    return done
+def walk(judge: Judge, sizes: range, seed: int, number: int, tally: Tally) -> None:
+    """Make the walk of this number. Small changes to a class are kept unless the claim gains slack.
 
-
-def _walk(judge: Judge, points: int, random: Random) -> _Walk:
-    """Small changes to a class are kept unless the claim gains slack.
-
-    Separating classes are often symmetric, as Warmuth's is, so most walks keep theirs closed under a permutation.
+    Separating classes are often symmetric, as Warmuth's is, so most walks change whole orbits of a group.
     """
-    order = random.choice([range(points), range(points), [*range(1, points), 0], random.sample(range(points), points)])
+    points, random = sizes[number * len(sizes) // _ROUND % len(sizes)], Random(f"{seed}/{number}")
+    order, generators = _symmetries(points, seed, number, random)
     density = random.choice([1 / 2, 1 / 2, 1 / 4, 1 / points])
 
     def concept() -> int:
@@ -76,27 +76,26 @@ def _walk(judge: Judge, points: int, random: Random) -> _Walk:
 
     def closure(seeds: list[int]) -> Rows:
         tables: set[int] = set()
-        for table in seeds:
-            while table not in tables and len(tables) < _MOST_CONCEPTS:
+        pending = seeds[::-1]
+        while pending and len(tables) < _MOST_CONCEPTS:
+            if (table := pending.pop()) not in tables:
                 tables.add(table)
-                table = sum(1 << x for x, source in enumerate(order) if table >> source & 1)
+                for sources in generators:
+                    pending.append(sum(((table >> source // 2 ^ source) & 1) << x for x, source in enumerate(sources)))
         return rows_of(points, tables)
 
-    walk, least = _Walk(), math.inf
-    most_seeds = _MOST_CONCEPTS if order == range(points) else _MOST_CONCEPTS // points + 1
-    seeds = tried = [concept() for _ in range(round(most_seeds ** random.random()))]
+    least = math.inf
+    seeds = tried = [concept() for _ in range(round((_MOST_CONCEPTS // order + 1) ** random.random()))]
     for _ in range(_STEPS):
         finding = judge.examine(rows := closure(tried), in_full=True)
-        walk.outcomes[finding.outcome] += 1
-        walk.first.setdefault(finding.outcome, rows)
-        if finding.outcome == Outcome.REFUTED:
+        tally.note(rows, finding.outcome, "random search")
+        if tally.found:
             break
         if (slack := judge.slack(finding)) <= least or least == math.inf:
             seeds, least = tried, slack
         one, *others = random.sample(seeds, len(seeds))
         near = one ^ 1 << random.randrange(points)
         tried = random.choice([[*others, near], [*seeds, near], [*seeds, concept()], others or [concept()]])
-    return walk
 
 
 def shrink(judge: Judge, rows: Rows) -> Iterator[Rows]:
@@ -105,15 +104,28 @@ def shrink(judge: Judge, rows: Rows) -> Iterator[Rows]:
     def refutes(smaller: Rows) -> bool:
         return judge.examine(smaller).outcome == Outcome.REFUTED
 
-    while smaller := next(filter(refutes, _reductions(rows)), None):
+    while smaller := next(filter(refutes, _reductions(rows, judge.symmetry == "full")), None):
         yield (rows := smaller)
 
 
-def _reductions(rows: Rows) -> Iterator[Rows]:
+def _reductions(rows: Rows, up_to_symmetry: bool) -> Iterator[Rows]:
+    """Without a point, and then without ever fewer concepts. Of symmetric concepts, it is enough to drop one."""
     if (points := len(rows[0])) > 1:
         for x in range(points):
             yield tuple(sorted({row[:x] + row[x + 1 :] for row in rows}))
+    orbits = _orbits_of_rows(rows) if up_to_symmetry and points <= group_catalogue.MOST_POINTS else []
+    if 0 < 2 * len(orbits) <= len(rows):
+        for dropped in [*(orbits if len(orbits) > 1 else []), *(orbit[:1] for orbit in orbits)]:
+            yield tuple(row for row in rows if row not in dropped)
+        return
     run = len(rows)
     while run := run // 2:
         for start in range(0, len(rows), run):
             yield rows[:start] + rows[start + run :]
+
+
+def _orbits_of_rows(rows: Rows) -> list[list[str]]:
+    leaders, orbits = symmetries_of(listed(rows)[1].matrix)[1].orbits_of_functions(), defaultdict(list)
+    for row in rows:
+        orbits[leaders[int(row[::-1], 2)]].append(row)
+    return list(orbits.values())

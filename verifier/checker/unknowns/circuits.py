@@ -94,6 +94,10 @@ class UnknownClass:
         """All sets of so many points, as bits."""
         return [sum(1 << x for x in chosen) for chosen in combinations(range(self.points), size)]
 
+    def distinct_point_sets(self, size: int) -> list[int]:
+        """Those of them that no symmetry makes alike."""
+        return self.point_sets(size)
+
     def subcubes(self, size: int) -> list[Subcube]:
         """Those of the samples with so many labels."""
         return [(fixed, ones) for fixed in self.point_sets(size) for ones in subsets(fixed)]

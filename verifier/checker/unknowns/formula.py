@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, groupby, product
 from typing import Any
@@ -88,8 +88,8 @@ class ClaimFormula:
 
         A symmetry takes a counterexample and its subclass to another. All else in the formula can then be chosen anew.
         """
-        for move in _involutions(self.unknown.points, permutes, flips):
-            moved = [(f, g) for f in self.unknown.functions if f < (g := move(f))]
+        for images in _involutions(self.unknown.points, permutes, flips):
+            moved = [(f, g) for f, g in enumerate(images) if f < g]
             pairs = [(part[f], part[g]) for part in (self.subclass, self.unknown.members) if part for f, g in moved]
             tied = ALWAYS
             for here, there in pairs[:_LONGEST_COMPARISON]:
@@ -188,11 +188,12 @@ def any_class(circuit: Circuit, points: int) -> UnknownClass:
     return UnknownClass(circuit, points, [-circuit.variable() for _ in range(1 << points)])
 
 
-def _involutions(points: int, permutes: bool, flips: bool) -> Iterator[Callable[[int], int]]:
-    """Symmetries that are their own inverses, as maps of functions: every flip, and swaps with or without flips."""
-    for flipped in range(1, 1 << points if flips else 0):
-        yield flipped.__xor__
+def _involutions(points: int, permutes: bool, flips: bool) -> Iterator[list[int]]:
+    """Symmetries that are their own inverses, as the image of each function: flips, and swaps with or without flips."""
+    functions = range(1 << points)
+    for flipped in functions[1:] if flips else ():
+        yield [f ^ flipped for f in functions]
     for x, y in combinations(range(points if permutes else 0), 2):
         both = 1 << x | 1 << y
-        for count in (1, 0) if flips else (1,):  # a swap changes unequal labels; with both flipped, equal ones
-            yield lambda f, both=both, count=count: f ^ both if (f & both).bit_count() % 2 == count else f
+        for parity in (1, 0) if flips else (1,):  # a swap changes unequal labels; with both flipped, equal ones
+            yield [f ^ both if (f & both).bit_count() % 2 == parity else f for f in functions]

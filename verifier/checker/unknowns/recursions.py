@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 from typing import Any
@@ -35,15 +36,15 @@ class Recursion:
 
 def _size(unknown: UnknownClass, k: int) -> int:
     reached = [ALWAYS] + [NEVER] * k  # how many concepts there are so far, at least
-    for function in range(1 << unknown.points):
-        one_more = [unknown.all([unknown.holds(function), fewer]) for fewer in reached[:-1]]
-        reached[1:] = map(unknown.any, zip(reached[1:], one_more, strict=True))
+    for member, functions in Counter(map(unknown.holds, range(1 << unknown.points))).items():
+        with_it = [unknown.all([member, reached[max(0, count - functions)]]) for count in range(k + 1)]
+        reached = list(map(unknown.any, zip(reached, with_it, strict=True)))
     return reached[k]
 
 
 def _vc(unknown: UnknownClass, k: int) -> int:
     return unknown.any(
-        unknown.all(unknown.some((fixed, ones)) for ones in subsets(fixed)) for fixed in unknown.point_sets(k)
+        unknown.all(unknown.some((fixed, ones)) for ones in subsets(fixed)) for fixed in unknown.distinct_point_sets(k)
     )
 
 
@@ -220,9 +221,21 @@ RECURSIONS: dict[str, Recursion] = {
     "eq_mq": Recursion(partial(_queries, membership=True), values=lambda points: range(1, points + 2)),
     # Uncorrelated concepts are linearly independent.
     "sq_dim": Recursion(_sq_dim, values=lambda points: range(1, points + 1)),
-    # Only the ranges, so that inequalities can speak of these: the points' indicators serve, and so do all functions.
-    "csq_dim": Recursion(),
+    # Of the rest only the ranges are given, so that inequalities can speak of them.
+    "csq_dim": Recursion(),  # the points' indicators serve
     "boolean_csq_dim": Recursion(values=lambda points: range(2**points + 1)),
+    "maximum": Recursion(values=lambda _: range(2)),
+    "extremal": Recursion(values=lambda _: range(2)),
+    "intersection_closed": Recursion(values=lambda _: range(2), kept_by_flips=False),
+    "graph_degree": Recursion(),
+    "dual_vc": Recursion(kept_by_flips=False),
+    "self_directed": Recursion(),
+    "eluder": Recursion(),
+    "threshold_dim": Recursion(kept_by_flips=False),
+    "compression": Recursion(),
+    "unlabelled_compression": Recursion(),
+    "proper_compression": Recursion(),
+    "stable_compression": Recursion(),
 }
 
 
@@ -234,10 +247,15 @@ def recursion_of(name: str) -> Recursion | None:
 
     def on_a_restriction(unknown: UnknownClass, k: int) -> int:
         sizes = [size for size in range(1, unknown.points + 1) if k < inner.values(size).stop]
-        parts = (unknown.restricted(kept) for size in sizes for kept in unknown.point_sets(size))
+        parts = (unknown.restricted(kept) for size in sizes for kept in unknown.distinct_point_sets(size))
         return unknown.any(ALWAYS if k <= inner.values(part.points).start else define(part, k) for part in parts)
 
     # `if_at_least` can be made true whenever the parameter is at least k, and so on one restriction among many.
     define = exact or inner.if_at_least or (lambda unknown, k: ALWAYS)
-    side = "at_least" if exact else "if_at_least"
-    return Recursion(**{side: on_a_restriction}, values=inner.values, kept_by_flips=inner.kept_by_flips)
+    return replace(
+        inner,
+        at_least=exact and on_a_restriction,
+        if_at_least=None if exact else on_a_restriction,
+        if_below=None,
+        lemma=None,
+    )
