@@ -56,7 +56,7 @@ def refute(**options: Any) -> verifier.Answer:
 def find(**options: Any) -> verifier.Answer:
     """Find a class that meets a condition on its parameters.
 
-    Example: verifier find "littlestone > vc" --points 4
+    Example: verifier find "vc < littlestone" --points 4
     Example: verifier find "vc == 1" --maximize teaching --points 4
     """
     return verifier.find(**options)
