@@ -1,12 +1,13 @@
 """The value of the question in a certificate, by the definitions. Parts that do not fit together are an error."""
 
+import json
 import math
 import re
 from fractions import Fraction
 from functools import cache
 from itertools import count, product
 
-from tests.brute import csq, games, learning, margins, weights
+from tests.brute import csq, evolution, games, learning, margins, weights
 from tests.brute.families import by_definition
 
 LONGEST = 6
@@ -125,6 +126,22 @@ def signs(functions):
 
 VALUE_OF = {}
 """For each further kind, a function from a question and the name of a value ("" for a single one) to that value."""
+
+
+def chance_of_success(question, _):
+    return _chance_of_success(json.dumps(question))
+
+
+@cache
+def _chance_of_success(text):
+    question = json.loads(text)
+    domain, given = question["domain"], question.get("distribution") or {}
+    shares = {position(name, domain): Fraction(share) for name, share in given.items()}
+    weights = given and [shares.get(point, 0) for point in range(len(names(domain)))]
+    return evolution.certified_chance(question, signs(sizes(question["class"], domain)), weights)
+
+
+VALUE_OF["evolve"] = chance_of_success
 
 
 def are_true(kind, question, claims):

@@ -4,10 +4,10 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise, product
-from math import prod
+from math import lcm, prod
 
 UNIT = Fraction(1, 8)
-"""The performances, tolerances and errors that `adversarial` is given are multiples of this."""
+"""The performances, tolerances and errors that `adversarial` is given are by default multiples of this."""
 
 
 def performance(values, target, weights):
@@ -52,10 +52,10 @@ def sampled(size):
     return steps
 
 
-def adversarial(error, strict=False):
+def adversarial(error, strict=False, unit=UNIT):
     """Estimates run over a grid that meets every region between the boundaries."""
-    reach = int(4 * error / UNIT) - strict
-    errors = [k * UNIT / 4 for k in range(-reach, reach + 1)]
+    reach = int(4 * error / unit) - strict
+    errors = [k * unit / 4 for k in range(-reach, reach + 1)]
 
     @cache
     def leads(gain, tolerance):
@@ -142,3 +142,30 @@ def faces(landscape, target, goal):
             found += [tuple(x + k * step for x, step in zip(middle, across, strict=True)) for k in (-1, 0, 1)]
     by_face = {tuple((side(line, p) > 0) - (side(line, p) < 0) for line in lines): p for p in found if min(p) >= 0}
     return list(by_face.values())
+
+
+def _landscape_in(states):
+    """A state with no neighbours stays. Each has a copy for each place in a list, since it may stand there twice."""
+    table, places = {}, range(max(len(state.get("neighbours") or "1") for state in states))
+    for (number, state), place in product(enumerate(states), places):
+        (_, staying), *others = state.get("neighbours") or [(number, 1)]
+        moving = {(r, 0 if (r, k) == (number, place) else k): p for k, (r, p) in enumerate(others, 1)}
+        tolerance = Fraction(state["tolerance"] if others else 1)
+        table[number, place] = {**state, "tolerance": tolerance, "neighbours": {(number, place): staying} | moving}
+    return {"representations": table}
+
+
+def certified_chance(question, targets, weights):
+    """The value of a certificate's question. With no `weights` it is over all distributions, on three points."""
+    landscape, goal = _landscape_in(question["states"]), 1 - Fraction(question["epsilon"])
+    entries, chances = landscape["representations"].values(), [Fraction(1)]
+    for target, start in product(targets, question["starts"]):
+        for each in [weights] if weights else faces(landscape, target, goal):
+            steps = sampled(int(question["samples"])) if question.get("samples") else exact
+            if error := Fraction(question.get("error") or question.get("error_below") or 0):
+                numbers = [x for e in entries for x in (e["tolerance"], performance(e["values"], target, each), error)]
+                unit = Fraction(1, lcm(*(number.denominator for number in numbers)))
+                steps = adversarial(error, not question.get("error"), unit)
+            generations = int(question["generations"])
+            chances.append(success(landscape, (start, 0), target, each, goal, generations, steps, question["ever"]))
+    return min(chances)

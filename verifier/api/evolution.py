@@ -34,6 +34,7 @@ def evolve(
     simulate: bool = False,
     runs: int | None = None,
     dot: PathLike | None = None,
+    certificate: PathLike | None = None,
     seed: int = 0,
     jobs: int | None = None,
     time_limit: float | None = None,
@@ -73,5 +74,6 @@ def evolve(
     return settle(
         question,
         Run.start(time_limit, memory_limit, seed=seed, jobs=jobs),
+        certificate=certificate,
         drawings=[Drawing("dot", dot, question.draw_chain)],
     )

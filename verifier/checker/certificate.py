@@ -24,6 +24,7 @@ KINDS = {
     "weight": "margin:check_weight",
     "csq-dim": "csq:check_csq_dim",
     "tradeoff": "csq:check_tradeoff",
+    "evolve": "evolution:check_evolve",
 }
 """The rule for each. It takes a `question`, its `evidence` and an `Audit`, and returns the bounds that are proved."""
 STATED_EXACTLY = {"consistent", "run", "margin", "weight", "csq-dim", "tradeoff"}

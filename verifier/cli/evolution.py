@@ -33,6 +33,7 @@ from verifier.model.errors import BadInput
 @click.option("--simulate", is_flag=True, help="Run the sampled mutator, for an estimate.")
 @click.option("--runs", type=int, metavar="N", help="Simulated runs for each target and start. Default: 2000.")
 @click.option("--dot", metavar="FILE", help="Save the landscape, as the worst target sees it, as DOT.")
+@common.certificate
 def evolve(**options: Any) -> verifier.Answer:
     """The probability that evolution succeeds, for the worst target.
 

@@ -74,6 +74,8 @@ class Landscape(ABC):
     needs: Needs | None = None
     labels_held = 1
     """How many values a state keeps in memory."""
+    is_written_out = False
+    """Whether all states are at hand and checked, so that a certificate may as well hold them whole."""
 
     @abstractmethod
     def function(self, state: Any) -> Iterable[Rational]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,7 +25,8 @@ from verifier.evolution.worst_case import ChainKey, Conditions, SolvedChain, Wor
 from verifier.families.base import ConceptClass, Listing
 from verifier.families.sizes import known_count
 from verifier.model.bounds import ONE, ZERO, Bound, Estimate, Ground, Result
-from verifier.model.data import Json
+from verifier.model.certificate import Certificate
+from verifier.model.data import Json, plain
 from verifier.model.distribution import Distribution
 from verifier.model.errors import BadInput
 from verifier.model.limits import check_memory
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
 
 _BYTES_PER_TARGET_LABEL = 20
 _DEFAULT_RUNS = 2000
+_CHEAPLY_CHECKED_STATES = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,6 +186,39 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
     def _worst_target(self, case: WorstCase, position: int) -> Target:
         target = self._targets[position]
         return Target(target.labels, case.distribution) if case.distribution else target
+
+    def prove(self, result: Result[WorstCase], run: Run) -> Iterator[Certificate[object]]:
+        from verifier.checker.evidence.evolution import EvolveEvidence
+        from verifier.evolution import proving
+        from verifier.evolution.table import Table
+        from verifier.formats.question import question_to_data
+
+        case, domain = result.found, self.concepts.domain
+        lower, upper = Fraction(result.lower.value), Fraction(result.upper.value)
+        if result.estimate or not (case or lower):
+            return
+        question = question_to_data(self.concepts if self.targets is None else self.targets, listing=self._listing)
+        if self.distribution:
+            question["distribution"] = plain(self.distribution.named(domain))
+        table = self._search.table if case and case.distribution else Table(self._experiment, domain.width)
+        prover, evidence = proving.ChainProver(table, is_exact=lower == upper), EvolveEvidence()
+        if case and case.chain:
+            upper, worst = prover.at_most(self._worst_target(case, case.chain.key.position), upper)
+            named = case.distribution.named(domain) if case.distribution else None
+            evidence = EvolveEvidence(upper=replace(worst, distribution=named))
+            yield proving.certificate(question, table, Fraction(0), upper, evidence)
+        if lower:
+            if case and case.distribution:
+                chains = tuple(proving.cases_for_every_target(self._search, lower))
+            else:
+                lower, chains = prover.at_least(self._targets, lower)
+            yield proving.certificate(question, table, lower, upper, replace(evidence, lower=chains))
+
+    def witnesses(self, result: Result[WorstCase], run: Run) -> Iterator[Certificate[object]]:
+        """That a worst distribution has the chance that is shown."""
+        case = result.found
+        is_cheap = case and case.distribution and case.chain and case.chain.states <= _CHEAPLY_CHECKED_STATES
+        return islice(self.prove(result, run), 1 if is_cheap else 0)
 
     def draw_chain(self, result: Result[WorstCase]) -> str | None:
         """The chain of the worst target as DOT, if there is one."""

@@ -55,8 +55,7 @@ class SampledFitness(Fitness):
         if len(performances) == 1:
             return tuple(pools_of([NEUTRAL], neighbourhood.chances))
         agreements = tuple((1 + performance) / 2 for performance in performances)
-        bits = self.size * sum(ceil_log2(agreement.denominator) for agreement in agreements)
-        if bits <= (most_bits() if exact else _CHEAP_BITS):
+        if summed_bits(self.size, performances) <= (most_bits() if exact else _CHEAP_BITS):
             return (_summed(self.size, agreements, neighbourhood.chances, neighbourhood.tolerance, True),)
         if exact:
             raise TooLong
@@ -66,6 +65,11 @@ class SampledFitness(Fitness):
         if sharp or self.size > SUMMED_SAMPLES.value:
             return rough
         return (_summed(self.size, agreements, neighbourhood.chances, neighbourhood.tolerance, False),)
+
+
+def summed_bits(size: int, performances: Sequence[Fraction]) -> int:
+    """The length of the fractions in an exact step on samples of `size` points, among these neighbours."""
+    return size * sum(ceil_log2(((1 + performance) / 2).denominator) for performance in performances)
 
 
 @lru_cache(1 << 14)

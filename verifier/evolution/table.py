@@ -35,11 +35,13 @@ class Table(Landscape):
         given = self.landscape.roots() if experiment.anywhere else experiment.starts or [self.landscape.start]
         for state in ticking(given):
             self._number(state)
-        if experiment.anywhere:
+        starts = len(self._states)
+        if experiment.anywhere or self.landscape.is_written_out:
             for number, _ in enumerate(ticking(self._states)):  # the list grows on the way
                 self.neighbourhood(number)
-                check_room(self, len(self._states), "starting from every state", "use one start")
-        return tuple(range(len(self._states)))
+                if experiment.anywhere:
+                    check_room(self, starts := len(self._states), "starting from every state", "use one start")
+        return tuple(range(starts))
 
     def _number(self, state: Hashable) -> int:
         function = self.landscape.on_points(state, self.points)
@@ -60,6 +62,10 @@ class Table(Landscape):
             found = self.landscape.neighbourhood(self._states[state])
             found = self._neighbourhoods[state] = found._replace(neighbours=tuple(map(self._number, found.neighbours)))
         return found
+
+    def is_expanded(self, state: int) -> bool:
+        """Whether the table has the state's neighbours yet."""
+        return state in self._neighbourhoods
 
     def around(self, state: int) -> tuple[int, ...]:
         """The numbers of the state's neighbours, itself first."""

@@ -12,7 +12,8 @@ from verifier.evolution.landscape import Target
 from verifier.evolution.success import Chance, SuccessCurve, solve
 from verifier.model.run import ticking
 
-_NEGLIGIBLE = (1e-2, 1e-4, 1e-8, 1e-16, 1e-32, 0.0)
+NEGLIGIBLE = (1e-2, 1e-4, 1e-8, 1e-16, 1e-32, 0.0)
+"""The chances below which states are left out of a chain, in the order in which they are tried."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def worst_target(experiment: Experiment, targets: Sequence[Target]) -> Iterator[
     upper, complete = Fraction(1), set[int]()
     leader: tuple[int, Chain, SuccessCurve] | None = None
     floor, obstacle = Fraction(0), None
-    for negligible in (*_NEGLIGIBLE, None):
+    for negligible in (*NEGLIGIBLE, None):
         exact = negligible is None
         for position in ticking(sorted(range(len(targets)), key=lower.__getitem__)):
             if leader and (lower[position] >= upper or (position in complete and not exact)):
@@ -53,7 +54,7 @@ def worst_target(experiment: Experiment, targets: Sequence[Target]) -> Iterator[
                 yield Worst(Chance(floor, upper), *leader)
             if chain.full:
                 obstacle = "states"
-                if negligible != _NEGLIGIBLE[0]:
+                if negligible != NEGLIGIBLE[0]:
                     break
         floor = min(lower)
         if leader:

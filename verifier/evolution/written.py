@@ -19,6 +19,8 @@ class Written(Landscape):
     Every state is checked at once, whether or not a run can reach it.
     """
 
+    is_written_out = True
+
     def __init__(self, table: Mapping[str, Any], points: int) -> None:
         _check_keys(table, "start", "representations")
         self._entries: Mapping[str, Any] = table["representations"]

@@ -121,6 +121,8 @@ class Recheck(Question[Accepted | str]):
         shown = dict(without(details, "trusted"))
         if "values" in details:
             shown["values"] = {name: amount(each["lower"], each["upper"]) for name, each in details["values"].items()}
+        if states := (asked := details.get("certified_question", {})).get("states"):  # too long to read here
+            shown["certified_question"] = {**asked, "states": f"{len(states):,}, listed in the file"}
         if trusted := details.get("trusted"):
             modules = trusted["modules"]
             beyond = [name for name in modules if not name.startswith("checker.")]

@@ -210,7 +210,7 @@ class _Settling(Generic[Found]):
     def _certified(self, path: PathLike, proving: Run, checking: Run) -> Answer:
         from verifier.questions import certifying
 
-        excuse = "this answer has no evidence that can be rechecked"
+        excuse = f"{'an estimate' if self._result.estimate else 'this answer'} has no evidence that can be rechecked"
         if self._proof is None:
             try:
                 for proof in proving.drive(self._question.prove(self._result.as_searched, proving)):

@@ -11,6 +11,15 @@ import verifier
 FOLDER = Path(__file__).with_name("format-2")
 ROWS = "rows:0001,0010,0100,1000,0111"
 TEN_ROWS = "rows:10001,10010,10100,10101,11000,11010,11011,11100,11101,11110"
+FORK = {
+    "start": "zero",
+    "representations": {
+        "zero": {"values": [0, 0, 0], "tolerance": "1/4", "neighbours": {"zero": "1/2", "up": "1/3", "trap": "1/6"}},
+        "up": {"values": [1, 1, "1/2"], "tolerance": "1/4", "neighbours": {"up": 1}},
+        "trap": {"values": [1, 0, 0], "tolerance": "1/2", "neighbours": {"trap": "1/2", "up": "1/2"}},
+    },
+}
+EVOLVING = {"epsilon": "3/4", "landscape": FORK, "generations": 2}
 
 KINDS = {
     "consistent": (verifier.consistent, "dnf:n=3,terms=3", {"sample": "hex:e8"}),
@@ -29,6 +38,14 @@ KINDS = {
     "csq-dim-boolean-cover": (verifier.csq_dim, "rows:111,110,101", {"boolean": True, "distribution": "uniform"}),
     "csq-dim-real-cover": (verifier.csq_dim, TEN_ROWS, {"distribution": "uniform"}),
     "tradeoff": (verifier.tradeoff, "parity:n=2", {}),
+    "evolve-all": (verifier.evolve, "rows:111", EVOLVING | {"distribution": "all"}),
+    "evolve-all-farkas": (verifier.evolve, "rows:111", EVOLVING | {"distribution": "all", "epsilon": "7/8"}),
+    "evolve-adversarial": (
+        verifier.evolve,
+        "rows:111,110",
+        EVOLVING | {"error": "1/8", "distribution": [2, 1, 1], "epsilon": "1/2"},
+    ),
+    "evolve-sampled": (verifier.evolve, "rows:111,110", EVOLVING | {"samples": 1, "ever": True}),
     "consistent-rows": (verifier.consistent, ROWS, {"sample": {"4": 1, "3": 1}}),
     "fingerprint-rows": (verifier.fingerprint, ROWS, {"hypotheses": "singletons"}),
     "run-rows": (verifier.learn, ROWS, {"target": "table:0111"}),

@@ -33,6 +33,7 @@ EXPONENTS = (64, 32, 16, 8, 4, 2)
 """Those that are tried in Hoeffding's bound. A high one loses little at each step, but needs a wide slack."""
 
 _MOST_SUMMED_SAMPLES = 256
+"""Up to so many, summing over samples is cheap enough to do many times."""
 _CLOSE_ENOUGH = Fraction(1, 1000)
 
 
