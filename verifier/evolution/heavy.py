@@ -54,7 +54,8 @@ class Recording(InitialStage):
         numerators = list(function.numerators)
         for point, mark in zip(self.heavy, record, strict=False):
             numerators[point] = function.denominator if mark == "1" else -function.denominator
-        return ScaledFunction(tuple(numerators), function.denominator).times(Fraction(1))  # in lowest terms
+        fixed = ScaledFunction(tuple(numerators), function.denominator)
+        return fixed if fixed.denominator == 1 else fixed.times(Fraction(1))  # in lowest terms
 
     def early_function(self, record: str) -> ScaledFunction:
         return self._fixed(record, self._ones)

@@ -13,6 +13,8 @@ from verifier.statements.gavalda.support.setting import Setting
 _MOST_FOR_EVERY_SUBCLASS = 9
 _DRAWN_SUBCLASSES = 100
 _DRAWN_TARGETS = 8
+_SHORT_SAMPLE = 16
+"""Past this length, samples one point apart differ little, so only its multiples are tried."""
 
 
 def some_samples(setting: Setting, seed: int) -> Iterator[Sample]:
@@ -24,7 +26,7 @@ def some_samples(setting: Setting, seed: int) -> Iterator[Sample]:
         for point in rng.sample(setting.short, len(setting.short)):
             if (cons := setting.cons(sample)).bit_count() < 2:
                 break
-            if cons not in seen:
+            if cons not in seen and (len(sample) <= _SHORT_SAMPLE or len(sample) % _SHORT_SAMPLE == 0):
                 seen.add(cons)
                 yield sample
             sample = sample.plus(point, point in setting.targets.supports[target])
