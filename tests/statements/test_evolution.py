@@ -180,7 +180,7 @@ def test_a_landscape_from_a_file(tmp_path):
         'start = "a"\nrepresentations.a = { values = [1], tolerance = 1, neighbours = { a = 1 } }'
     )
     result = outcome("feldman/theorem-4.1", written(tmp_path, 'rows = ["1"]\nlandscape = "still.toml"'))
-    assert (result.verdict, result.cases) == ("holds", 4)
+    assert (result.verdict, result.cases) == ("holds", 5)
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def test_the_real_construction_holds(name):
         ("p2", {"decide": finds_cons_empty}, "gives up"),
         ("p2", {"run": outputs_nothing}, "nothing after a YES"),
         ("p2", {"absorb": forgets}, "for ever"),
-        ("p3", {"absorb": forgets}, "leaves the graph"),
+        ("p3", {"absorb": forgets}, "for ever"),
         ("p3", {"absorb": paper.absorb_as_printed}, "for ever"),
         ("theorem-2", {"engine": AsksAnyHypothesis}, "allows only"),
         ("theorem-2", {"absorb": gives_up}, "halts without the target"),

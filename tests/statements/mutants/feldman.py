@@ -76,6 +76,9 @@ MUTANTS = {
         "the advice is not used": OFFSET_IGNORED,
     },
     "theorem-4.1": {
+        "an answer is halved": correlations(
+            "(*state.estimates, Fraction(answer))", "(*state.estimates, Fraction(answer) / 2)"
+        ),
         "a gain of t is not beneficial": correlations(
             "gain >= neighbourhood.tolerance", "gain > neighbourhood.tolerance"
         ),
@@ -94,6 +97,9 @@ MUTANTS = {
         "a negated query is read as it is": NEGATION_IGNORED,
     },
     "theorem-4.3": {
+        "the hypothesis is seldom taken": construction(
+            "{state: drift, hypothesis: 1 - drift}", "{state: 1 - drift, hypothesis: drift}"
+        ),
         "tu is as printed": recipe("return self.epsilon / self.n", "return self.epsilon + Fraction(1, self.n)"),
         "there are no dummy queries": recipe(
             "max(cost.queries, math.ceil(self.n / self.epsilon))", "max(1, cost.queries)"
@@ -141,6 +147,9 @@ MUTANTS = {
         "answers are swapped": ANSWERS_SWAPPED,
     },
     "lemma-4.7": {
+        "the test rejects good hypotheses": Damage(
+            "statistical.guessing", '"the goal") - self.tolerance', '"the goal") + 8 * self.tolerance'
+        ),
         "the coin is loaded": construction(
             "dict.fromkeys(sides, (1 - drift) / 2)", "dict(zip(sides, [(1 - drift) / 3, 2 * (1 - drift) / 3]))"
         ),
@@ -154,6 +163,13 @@ MUTANTS = {
         "g has no time for coins": recipe("run = cost.coins + self.queries(cost) + 1", "run = self.queries(cost) + 1"),
     },
     "theorem-4.8": {
+        "the way back stops short of the start": construction(
+            "self.start if last else", "Holding(state.function) if last else"
+        ),
+        "errors may be as large as without restarts": recipe(
+            "min(answering, self.epsilon * self.upper_tolerance / 8)", "answering"
+        ),
+        "foreign hypotheses are no starts": construction("[self.start, *self._foreign]", "[self.start]"),
         "hypotheses never restart": construction(
             "1 - drift} if self.recipe.restarts else {state: Fraction(1)}",
             "1 - drift} if False else {state: Fraction(1)}",
@@ -213,6 +229,7 @@ MUTANTS = {
         "there is no time for the hypothesis": NO_TIME_FOR_THE_HYPOTHESIS,
     },
     "lemma-5.7": {
+        "Alice always sends her first message": protocol("bisect_right(ends, rng.randrange(ends[-1]))", "0"),
         "Alice sends no sign": protocol("Message(j, 1 if weight > 0 else -1)", "Message(j, 1)"),
         "Alice ignores the weights": protocol(
             "abs(weight) for j, weight in self.votes[concept]", "1 for j, weight in self.votes[concept]"
@@ -240,6 +257,7 @@ MUTANTS = {
         ),
     },
     "fact-a.2": {
+        "the seed is twice as long": hashing("return self.k * self.degree", "return 2 * self.k * self.degree"),
         "the modulus is reducible": hashing("return [power for _, power in factors] == [1]", "return True"),
         "products carry": hashing(
             "field_product(value, point, reduction) ^ coefficient", "value * point + coefficient"
@@ -263,6 +281,10 @@ MUTANTS = {
         "the delay leaves out the way down": boolean("self.steps + self._lowered.steps", "self.steps"),
     },
     "lemma-a.4": {
+        "heavy points count as light too": heavy("if mass * w < distribution.total]", "]"),
+        "a neutral mark prefers 0": heavy(
+            '{"0": self.drift, "1": 1 - 2 * self.drift}', '{"1": self.drift, "0": 1 - 2 * self.drift}'
+        ),
         "the second stage is dropped": heavy("rest if light and rest else _still", "rest if False else _still"),
         "the second stage forgets the record": heavy(
             "lambda function: self._fixed(record, function)", "lambda function: function"

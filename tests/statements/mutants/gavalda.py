@@ -23,6 +23,7 @@ LEARNS_NOTHING = figure_one(ABSORB, "pass")
 NO_LENGTH_TEST = figure_one("if counterexample not in ask.tally.domain:", "if False:")
 GIVES_UP = figure_one("Halt.NO_CONCEPT if ask.only else None", "Halt.NO_CONCEPT if len(sample) > 1 else None")
 ANY_HYPOTHESIS = figure_one("oracles.hypothesis(sample, tally, needed)", "oracles.smallest(sample)")
+KEEPS_ITS_SAMPLE = figure_one("sample, halt = absorb(", "_, halt = absorb(")
 MISCOUNTS = tally("len(matrix), matrix.ones(),", "len(matrix), len(matrix) - matrix.ones(),")
 
 MUTANTS = {
@@ -54,12 +55,14 @@ MUTANTS = {
         ),
     },
     "theorem-2": {
+        "the loop keeps its old sample": KEEPS_ITS_SAMPLE,
         "line 15 takes any hypothesis": ANY_HYPOTHESIS,
         "the learner keeps one counterexample": FORGETS,
         "the learner gives up": GIVES_UP,
         "line 15 has a sixteenth of its share": figure_one("return 1 / (16 * q)", "return 1 / (256 * q)"),
     },
     "i1": {
+        "the loop keeps its old sample": KEEPS_ITS_SAMPLE,
         "a counterexample gets the hypothesis's label": figure_one(ABSORB, ABSORB.replace("not ", "")),
         "Cons is counted without the sample": figure_one("oracles.tally(sample)", "oracles.tally(NO_SAMPLE)"),
         "one concept is taken for none": figure_one(
@@ -68,6 +71,7 @@ MUTANTS = {
         "Cons has concepts that are too large": paper("languages.resized(n).cut(n)", "languages.resized(n + 1).cut(n)"),
     },
     "i2": {
+        "the loop keeps its old sample": KEEPS_ITS_SAMPLE,
         "a long counterexample does not end the run": NO_LENGTH_TEST,
         "line 15 takes any hypothesis": ANY_HYPOTHESIS,
         "line 15 has a quarter of its share": figure_one("return 1 / (16 * q)", "return 1 / (64 * q)"),
@@ -88,6 +92,7 @@ MUTANTS = {
         ),
     },
     "p2": {
+        "the loop keeps its old sample": KEEPS_ITS_SAMPLE,
         "the learner gives up": GIVES_UP,
         "two concepts are taken for one": figure_one("only = oracles.is_single(sample)", "only = tally.total <= 2"),
         "line 15 asks too much": figure_one("return 1 / (16 * q)", "return 1 / (8 * q)"),
@@ -99,9 +104,10 @@ MUTANTS = {
         "a long counterexample does not end the run": NO_LENGTH_TEST,
         "counterexamples are dropped": LEARNS_NOTHING,
         "the loop ignores a halt": figure_one("        if halt:\n", "        if halt is Halt.NO_CONCEPT:\n"),
-        "the loop keeps its old sample": figure_one("sample, halt = absorb(", "_, halt = absorb("),
+        "the loop keeps its old sample": KEEPS_ITS_SAMPLE,
     },
     "iterations": {
+        "the loop keeps its old sample": KEEPS_ITS_SAMPLE,
         "a long counterexample does not end the run": NO_LENGTH_TEST,
         "the learner keeps one counterexample": FORGETS,
         "line 15 takes any hypothesis": ANY_HYPOTHESIS,

@@ -22,6 +22,8 @@ def fact_a_2(instance: Instance, _: Options, construction: HashingParts = REAL) 
         points = range(1 << family.n)
         k = min(family.k, len(points))
         members = all_members(family, k * math.comb(len(points), min(k, MOST_BITS)), construction)
+        if family.seed_bits != family.k * max(family.n, family.bits):
+            yield Witness("a seed does not have k·max(n, ℓ) bits", {"k": family.k, "seed_bits": family.seed_bits})
         columns = [[member(point) for member in members] for point in points]
         each = len(members) >> k * family.bits
         for chosen in combinations(points, k):

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice
+from random import Random
+from typing import Any
 
 import numpy as np
 
 from verifier.margins.csq.constructions import constructions
 from verifier.margins.csq.dimension import WORK
 from verifier.margins.csq.problem import Problem
-from verifier.margins.tradeoff.protocol import Protocol
+from verifier.margins.tradeoff.protocol import Message, Protocol
 from verifier.model.integers import signs_of
 from verifier.model.matrix import Matrix
-from verifier.model.run import Budget
+from verifier.model.run import Budget, tick
 from verifier.statements.feldman.support.communication import (
     REAL,
     CommunicationParts,
@@ -39,7 +42,7 @@ def lemma_5_7(instance: Instance, options: Options, construction: CommunicationP
         d, size = greatest_weight(protocol), len(protocol.functions)
         chances = []
         for concept, labels in enumerate((protocol.concepts > 0).tolist()):
-            messages = protocol.messages(concept)
+            messages = _sent(protocol, concept)
             for point, label in enumerate(labels):
                 right = sum(share for message, share in messages.items() if protocol.bob(message, point) == label)
                 chances.append(chance := Fraction(right, sum(messages.values())))
@@ -49,6 +52,26 @@ def lemma_5_7(instance: Instance, options: Options, construction: CommunicationP
                 details = {"labels": "".join("01"[label] for label in labels), "point": protocol.domain.name(point)}
                 yield Witness("Bob is right less often than 1/2 + 1/(2d)", details | {"d": d, "chance": chance})
         yield _wrong_cost(protocol, min(chances) - Fraction(1, 2), d, size)
+
+
+class _Die(Random):
+    """Shows `face`, and notes how many faces it was asked to have."""
+
+    face = faces = 0
+
+    def randrange(self, stop: Any, *_: Any, **__: Any) -> int:  # type: ignore[override]
+        self.faces = stop
+        return self.face
+
+
+def _sent(protocol: Protocol, concept: int) -> Counter[Message]:
+    """How often Alice sends each message, over every outcome of her one random choice."""
+    die, sent = _Die(), Counter[Message]()
+    while not die.face or die.face < die.faces:
+        tick()
+        sent[protocol.alice(concept, die)] += 1
+        die.face += 1
+    return sent
 
 
 def _wrong_cost(protocol: Protocol, advantage: Fraction, d: int, size: int) -> Witness | None:

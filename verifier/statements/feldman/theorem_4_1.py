@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from itertools import product
@@ -37,6 +38,7 @@ def theorem_4_1(instance: Instance, options: Options, reduce: Callable[..., Lear
         landscape = instance.landscape or _random_landscape(problem.listing.matrix.width, options.seed)
         if options.as_printed:
             yield from _told_apart(problem, landscape)
+        yield from _without_samples(problem, landscape, reduce)
         for (generations, samples), (row, target) in product(_RUNS, enumerate(problem.targets)):
             shown = problem.details(row) | {"generations": generations, "samples": samples}
             mutator = _Mutator(problem, target, landscape, samples, coins=True)
@@ -55,6 +57,21 @@ def theorem_4_1(instance: Instance, options: Options, reduce: Callable[..., Lear
                 else:
                     laws = {"evolution": _named(true), "from_correlations": _named(found)}
                     yield Witness("correlations do not reproduce the transitions", shown | laws)
+
+
+def _without_samples(problem: LearningTask, landscape: Landscape, reduce: Callable[..., Learner]) -> Cases:
+    """If the answers themselves are the estimates, one generation is the mutator's on those estimates."""
+    learner, site = reduce(landscape, 1, _TOLERANCE, None, _BITS), landscape.neighbourhood(landscape.start)
+    functions = {state: landscape.scaled(state).values for state in site.neighbours}
+    for row, target in enumerate(problem.targets):
+        answer = partial(_answer, problem, target, 1)
+        estimates = [answer(Correlation(function, _TOLERANCE))[0] for function in functions.values()]
+        true: Law = defaultdict(Fraction)
+        for state, chance in selection(site, estimates).items():
+            true[functions[state]] += chance
+        with suppress(_NotCorrelational):  # the runs on samples report that
+            close = distance(true, _learner_law(learner, answer)) <= Fraction(len(functions), 2**_BITS)
+            yield None if close else Witness("correlations do not reproduce the selection", problem.details(row))
 
 
 def _told_apart(problem: LearningTask, landscape: Landscape) -> Cases:

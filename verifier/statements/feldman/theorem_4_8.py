@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import cast
 
+from verifier.evolution.construction import State
 from verifier.evolution.landscape import ScaledFunction
 from verifier.evolution.selection import EXACT
 from verifier.statements.feldman.support import printed
@@ -18,7 +20,7 @@ from verifier.statements.feldman.support.evolving import (
     settings,
 )
 from verifier.statements.feldman.support.states import valid_states
-from verifier.statements.statement import Cases, Instance, Options, Statement
+from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
 
 _FEW_SAMPLES = 3 * 10**5
 """Near the threshold of the restart test, only sums over a sample are sharp enough, and they cost √s."""
@@ -38,6 +40,8 @@ def theorem_4_8(instance: Instance, options: Options, construction: CompilerPart
             landscape = construction.compile(learner, problem.distribution, setting.points, recipe, foreign=functions)
             trial = Trial(setting, name, learner, landscape, assumed=name == instance.learner)
             yield from valid_states(trial)
+            if not set(foreign) <= {landscape.scaled(cast(State, root)) for root in landscape.roots()}:
+                yield Witness("R lacks a hypothesis from elsewhere, so it is never a start", trial.details())
             failure = "from some start, success by generation g has probability below 1 - ε"
             yield from trial.succeeding(failure, anywhere=True, ever=True)
             failure = "from some start, with exact fitness, success at generation g has probability below 1 - ε"

@@ -19,6 +19,7 @@ def i1(instance: Instance, options: Options, construction: LearnerParts = FIGURE
     for machine, visit in visits(instance, construction):
         if targets := machine.targets(visit.state) & machine.setting.large_enough:
             yield _lost_target(machine, visit, targets)
+        yield from machine.strays(visit)
 
 
 def _lost_target(machine: Machine, visit: Visit, targets: int) -> Witness | None:

@@ -27,6 +27,7 @@ def i2(instance: Instance, options: Options, construction: LearnerParts = FIGURE
             yield machine.witness(f"Cons holds {counted(left, 'concepts')}, which is not below {bound}", visit)
         if options.as_printed:
             continue
+        yield from machine.strays(visit)
         # The invariant is slack for tiny n, so the step of its proof is checked too.
         most = int(ratio * left)
         for move in machine.moves(visit.state):

@@ -58,6 +58,7 @@ def _within(learner: Machine, most: int) -> Cases:
                 yield learner.witness("a round neither halts nor adds a word to the sample", visit, move)
             if len(move.then.sample) > most:
                 yield learner.witness(f"the loop is repeated more than i(n) = {most} times", visit, move)
+        yield from learner.strays(visit)
         yield None
 
 

@@ -30,6 +30,7 @@ def p2(instance: Instance, options: Options, construction: LearnerParts = FIGURE
         for move in usual_moves(machine, visit):
             if move.then is Halt.LEARNED and machine.output(visit.state, None) is None:
                 yield machine.witness("the learner outputs nothing after a YES", visit, move)
+        yield from machine.strays(visit)
         yield None
 
 

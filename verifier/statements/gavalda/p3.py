@@ -6,7 +6,6 @@ from verifier.statements.gavalda.support.machine import (
     FIGURE_ONE,
     LearnerParts,
     long_counterexample,
-    usual_moves,
     visits,
 )
 from verifier.statements.gavalda.support.setting import has_learner
@@ -17,10 +16,7 @@ def p3(instance: Instance, options: Options, construction: LearnerParts = FIGURE
     """A case for each reachable state, which fails if it repeats one on the way to it, or if the loop strays."""
     for machine, visit in visits(instance, construction.under(options)):
         yield None if visit.repeats is None else machine.loop(visit)
-        if not options.as_printed:
-            for move in usual_moves(machine, visit):
-                if not machine.is_followed(visit.state, move):
-                    yield machine.witness("the learner's loop leaves the graph of its states", visit, move)
+        yield from machine.strays(visit)
 
 
 STATEMENTS = [

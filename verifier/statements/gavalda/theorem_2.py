@@ -25,7 +25,10 @@ def theorem_2(
         for best in (True, False) if setting.n is None else (False,):
             share = setting.phi if best else setting.least_share
             most = bound(concepts, share)
-            yield from within(machine(instance, setting, construction, best=best), most, share)
+            learner = machine(instance, setting, construction, best=best)
+            yield from within(learner, most, share)
+            for visit in learner.walk():
+                yield from learner.strays(visit)
             yield _closed_forms(most, concepts, share)
 
 

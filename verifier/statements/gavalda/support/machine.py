@@ -110,7 +110,14 @@ class Machine:
         outcome, _ = self._replay(state, reply)
         return outcome.representation if outcome else None
 
-    def is_followed(self, state: State, move: Transition) -> bool:
+    def strays(self, visit: Visit) -> Iterator[Witness]:
+        """A witness for each move from here that the learner's own loop does not make."""
+        if self._construction.absorb is figure_one.absorb:  # the loop knows no other
+            for move in usual_moves(self, visit):
+                if not self._is_followed(visit.state, move):
+                    yield self.witness("the learner's loop leaves the graph of its states", visit, move)
+
+    def _is_followed(self, state: State, move: Transition) -> bool:
         """Whether the learner's own loop halts where this move does, and otherwise goes on with its sample."""
         outcome, queries = self._replay(state, move.counterexample)
         if isinstance(move.then, Halt):
