@@ -9,6 +9,7 @@ from itertools import count, product
 
 from tests.brute import csq, evolution, games, learning, margins, weights
 from tests.brute.families import by_definition
+from tests.brute.parameters import parameter_value
 
 LONGEST = 6
 """Stands for any length. The tests name no longer word, and their automata differ on shorter ones."""
@@ -124,7 +125,16 @@ def signs(functions):
     return tuple(sorted(tuple(2 * label - 1 for label in function) for function in functions))
 
 
-VALUE_OF = {}
+def _in_profile(question, name):
+    return parameter_value(name, tuple(sizes(question["class"], question["domain"])), len(names(question["domain"])))
+
+
+def _in_profiles(question, name):
+    parameter, _, label = name.partition(" of ")
+    return _in_profile(question["classes"][label], parameter)
+
+
+VALUE_OF = {"profile": _in_profile, "profiles": _in_profiles}
 """For each further kind, a function from a question and the name of a value ("" for a single one) to that value."""
 
 

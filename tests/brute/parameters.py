@@ -10,6 +10,7 @@ import numpy as np
 
 from tests.brute import csq
 from tests.brute.games import fitting, functions, littlestone, queries, shatters, strong_consistency, subsets, vc
+from tests.brute.parameters_compression import compression
 
 
 def on(function, chosen):
@@ -200,6 +201,14 @@ DEFINITIONS = {
     "intersection_closed": is_intersection_closed,
 }
 """Each gives None where it is undefined."""
+
+
+@cache
+def parameter_value(name, concepts, points):
+    """Of any parameter that has a definition here, or of a form of compression."""
+    if name.endswith("compression"):
+        return compression(concepts, points, name.removesuffix("compression").strip("_"))
+    return DEFINITIONS[name](concepts, points)
 
 
 @cache

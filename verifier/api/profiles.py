@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from verifier.api.arguments import checked
 from verifier.formats.inputs import ClassLike, read_class
+from verifier.formats.writing import PathLike
 from verifier.model.memory import Size
 from verifier.model.run import Run
 from verifier.quantities.profile import Profile, parameter_names
@@ -19,6 +20,7 @@ def profile(
     *,
     only: str | Iterable[str] | None = None,
     effort: int = 1,
+    certificate: PathLike | None = None,
     jobs: int | None = None,
     time_limit: float | None = None,
     memory_limit: Size | None = None,
@@ -31,4 +33,5 @@ def profile(
     Fraction(3, 1)
     """
     question = Profile(read_class(concepts), parameter_names(only))
-    return settle(question, Run.start(time_limit, memory_limit, effort=effort, least_effort=1, jobs=jobs))
+    run = Run.start(time_limit, memory_limit, effort=effort, least_effort=1, jobs=jobs)
+    return settle(question, run, certificate=certificate)

@@ -44,6 +44,8 @@ class Audit:
     worked_out: dict[str, None] = field(default_factory=dict)
     """Each thing that was worked out again, and not checked from evidence, once and in order."""
     not_shown: dict[str, None] = field(default_factory=dict)
+    theorems: dict[str, None] = field(default_factory=dict)
+    """Each inequality between parameters that a bound rests on."""
     refutations: list[tuple[str, Sequence[Sequence[int]], Sequence[str]]] = field(default_factory=list)
     """The name, the clauses and the proof of each."""
     steps: int = 0

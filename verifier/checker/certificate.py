@@ -25,6 +25,8 @@ KINDS = {
     "csq-dim": "csq:check_csq_dim",
     "tradeoff": "csq:check_tradeoff",
     "evolve": "evolution:check_evolve",
+    "profile": "profile:check_profile",
+    "profiles": "profile:check_profiles",
 }
 """The rule for each. It takes a `question`, its `evidence` and an `Audit`, and returns the bounds that are proved."""
 STATED_EXACTLY = {"consistent", "run", "margin", "weight", "csq-dim", "tradeoff"}

@@ -42,7 +42,8 @@ def main(arguments: list[str]) -> int:
     say(f"The certificate is accepted. It is of the kind {stored['kind']}, for the question in the file.")
     for name, claim in audit.claims.items():
         say(f"{name or 'value'}: {' to '.join(dict.fromkeys(map(as_text, claim)))}")
-    for heading, remarks in ("worked out again", audit.worked_out), ("not shown", audit.not_shown):
+    rests_on = {"worked out again": audit.worked_out, "by theorem": audit.theorems, "not shown": audit.not_shown}
+    for heading, remarks in rests_on.items():
         for remark in remarks:
             say(f"{heading}: {remark}")
     return 0 if all(lower == upper for lower, upper in audit.claims.values()) else 3

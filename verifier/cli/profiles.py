@@ -16,6 +16,7 @@ from verifier.model.errors import BadInput
 @common.concepts
 @click.option("--only", metavar="NAME,...", help="Just these parameters, with size and points.")
 @common.effort
+@common.certificate
 def profile(**options: Any) -> verifier.Answer:
     """Every parameter of a class, with witnesses.
 

@@ -35,6 +35,9 @@ class DualVcDimension(Quantity[tuple[int, ...]]):
         transpose = Matrix(Points.numbered(len(self.matrix)), bits.from_tables(columns, len(self.matrix)))
         yield from maximum(((len(rows), rows) for rows in shattered_sets(transpose)), halvings(transpose))
 
+    def evidence(self, result: Result[tuple[int, ...]]) -> Json:
+        return {} if result.found is None else {"lower": list(map(self.row_text, result.found))}
+
     def witness(self, result: Result[tuple[int, ...]]) -> Json:
         if not result.found:
             return {}

@@ -26,6 +26,13 @@ class EluderDimension(Quantity[Chain]):
         most = min(max(0, len(self.matrix) - 1), len(splitting_columns(self.matrix)))
         yield from maximum(((len(chain), chain) for chain in longer_chains(self.matrix)), most)
 
+    def evidence(self, result: Result[Chain]) -> Json:
+        """The chain as a tree, in which the other label of each point leads to a leaf."""
+        chain = result.found or ()
+        points = [literal // 2 + 1 for literal in chain] + [0]
+        below = ((0, point) if literal & 1 else (point, 0) for literal, point in zip(chain, points[1:], strict=True))
+        return {"lower": [points[0], *(node for pair in below for node in pair)]}
+
     def witness(self, result: Result[Chain]) -> Json:
         if not result.found:
             return {}

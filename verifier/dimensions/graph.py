@@ -71,6 +71,13 @@ class GraphDensity(Quantity[Density]):
             rows = (loads := _Loads(edges, density)).denser_rows()
         yield Result(lower, lower, Density(densest, {edge: loads.share(*edge) for edge in edges}))
 
+    def evidence(self, result: Result[Density]) -> Json:
+        if result.found is None:
+            return {}
+        uneven = ((edge, share) for edge, share in (result.found.shares or {}).items() if 2 * share != 1)
+        shares = [[*map(self.row_text, edge), str(share)] for edge, share in uneven]
+        return {"lower": list(map(self.row_text, result.found.densest)), "upper": shares}
+
     def witness(self, result: Result[Density]) -> Json:
         return {} if result.found is None else {"densest": list(map(self.row_text, result.found.densest))}
 

@@ -14,7 +14,7 @@ from verifier.dimensions.star import with_neighbours
 from verifier.model import bits
 from verifier.model.bounds import Result
 from verifier.model.data import Json
-from verifier.model.literals import all_rows, as_sample, literal_masks
+from verifier.model.literals import all_rows, as_sample, literal_masks, numbered_literals
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, spend
 from verifier.model.sample import Sample
@@ -35,6 +35,9 @@ class HollowStarNumber(Quantity[Sample]):
         # Each neighbour of a hollow star agrees with the others on all but two of its points.
         most = min(matrix.width, len(matrix), cheap.most_agreeing(matrix) + 1)
         yield from maximum(((len(sample), sample) for sample in larger_hollow_stars(matrix)), most)
+
+    def evidence(self, result: Result[Sample]) -> Json:
+        return {} if result.found is None else {"lower": numbered_literals(result.found.items())}
 
     def witness(self, result: Result[Sample]) -> Json:
         return {} if result.found is None else with_neighbours(self.matrix, result.found)

@@ -7,13 +7,14 @@ from functools import cached_property
 
 from verifier.dimensions import cheap
 from verifier.dimensions.hitting import hitting_set
-from verifier.dimensions.trees import Node, Split, evenest_point, grown, named_tree, recursively, splits
+from verifier.dimensions.trees import Node, Split, evenest_point, grown, named_tree, numbered_tree, recursively, splits
 from verifier.model import bits
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.literals import all_rows, splitting_columns
 from verifier.model.logarithms import ceil_log2
 from verifier.model.matrix import Matrix
+from verifier.model.numbers import Value
 from verifier.model.run import Run, spend
 from verifier.quantities.quantity import Quantity
 
@@ -30,12 +31,11 @@ class MembershipQueries(Quantity[None]):
     def narrow(self, run: Run) -> Iterator[Result[None]]:
         return self._search.bounds()
 
-    def witness(self, result: Result[None]) -> Json:
-        return {"decision_tree": named_tree(self, self.tree())}
+    def evidence(self, result: Result[None]) -> Json:
+        return {"upper": numbered_tree(self._search.tree_within(result.upper.value))}
 
-    def tree(self) -> Iterator[Node]:
-        """The shallowest tree that the search has found."""
-        return self._search.tree()
+    def witness(self, result: Result[None]) -> Json:
+        return {"decision_tree": named_tree(self, self._search.tree_within(result.upper.value))}
 
 
 class DecisionTrees:
@@ -67,6 +67,13 @@ class DecisionTrees:
     def tree(self) -> Iterator[Node]:
         """The best tree known, level by level."""
         return grown(self.everything, self.columns, self._first_point)
+
+    def tree_within(self, depth: Value) -> list[Node]:
+        """A tree that is no deeper than an upper bound, though another search may have found that."""
+        if (tree := list(self.tree())) and tree[-1].depth > depth:
+            recursively(self._try, self.everything, int(depth))
+            return list(self.tree())
+        return tree
 
     def _first_point(self, alive: int) -> int:
         return self._enough[alive][1] if alive in self._enough else evenest_point(alive, self.columns)

@@ -39,6 +39,14 @@ class LittlestoneDimension(Quantity[int]):
         depths = self._search.depths(self._search.everything)
         yield from maximum(((depth, depth) for depth in depths), halvings(self.matrix))
 
+    def evidence(self, result: Result[int]) -> Json:
+        if result.found is None:
+            return {}
+        nodes = [self._search.tree(self._search.everything, result.found)]
+        for node in nodes:
+            nodes += [node.if_false, node.if_true] if isinstance(node, MistakeTree) else []
+        return {"lower": [node.point + 1 if isinstance(node, MistakeTree) else 0 for node in nodes]}
+
     def witness(self, result: Result[int]) -> Json:
         if result.found is None:
             return {}

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from verifier.dimensions.recursive_teaching import halving_bound, no_clash_floor, teaching_plans
-from verifier.dimensions.teaching import TeachingSet, named_teaching_set, trivial_bounds
+from verifier.dimensions.refuting import refutation_of
+from verifier.dimensions.teaching import TeachingSet, lessons, named_teaching_set, trivial_bounds
 from verifier.encodings.formula import Formula
 from verifier.model import bits
 from verifier.model.bounds import Bound, Ground, Result
@@ -17,6 +19,9 @@ from verifier.model.matrix import Matrix
 from verifier.model.run import Run, current_budget, spend
 from verifier.quantities.quantity import Quantity
 from verifier.solvers.metered import MeteredSolver
+
+if TYPE_CHECKING:
+    from verifier.checker.dimensions import Profiled
 
 _STEPS_PER_CLAUSE = 40
 
@@ -42,6 +47,18 @@ class NoClashTeachingDimension(Quantity[list[TeachingSet]]):
                 return
             sets = no_clash_teacher(matrix, most - 1)
         yield replace(latest, lower=Bound(latest.upper.value, Ground.SOLVER))
+
+    def evidence(self, result: Result[list[TeachingSet]]) -> Json:
+        by_counting: Json = {"lower": {}} if result.lower.ground is Ground.ARGUMENT else {}
+        return by_counting | ({} if result.found is None else {"upper": lessons(self.matrix, result.found)})
+
+    def refutation(self, result: Result[list[TeachingSet]], side: str, profiled: Profiled) -> Json | None:
+        from verifier.checker.dimensions import no_clash_formula
+
+        if side != "lower" or result.lower.ground is not Ground.SOLVER:
+            return None
+        no_clash_formula(profiled, formula := Formula(), int(result.lower.value) - 1)
+        return refutation_of(formula)
 
     def witness(self, result: Result[list[TeachingSet]]) -> Json:
         if result.found is None:

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from verifier.dimensions.trees import Node, evenest_point, grown, named_tree, recursively, splits
+from verifier.dimensions.trees import Node, evenest_point, grown, named_tree, numbered_tree, recursively, splits
 from verifier.model.bounds import ZERO, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.literals import all_rows, splitting_columns
@@ -34,6 +34,9 @@ class RandomizedLittlestoneDimension(Quantity[list[Node]]):
             value = recursively(search.value, everything)
             tree = list(grown(everything, columns, search.first_point))
             yield Result(Bound(value, Ground.WITNESS), Bound(value, Ground.EXHAUSTION), tree)
+
+    def evidence(self, result: Result[list[Node]]) -> Json:
+        return {} if result.found is None else {"lower": numbered_tree(result.found)}
 
     def witness(self, result: Result[list[Node]]) -> Json:
         return {} if result.found is None else {"decision_tree": named_tree(self, result.found)}

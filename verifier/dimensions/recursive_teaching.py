@@ -9,7 +9,7 @@ import numpy as np
 
 from verifier.dimensions import cheap
 from verifier.dimensions.hitting import hitting_set
-from verifier.dimensions.teaching import TeachingSet, differences_from, named_teaching_set, trivial_bounds
+from verifier.dimensions.teaching import TeachingSet, differences_from, lessons, named_teaching_set, trivial_bounds
 from verifier.model.bounds import ZERO, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.matrix import Matrix
@@ -51,6 +51,12 @@ class RecursiveTeachingDimension(Quantity[RecursiveTeaching]):
                 yield Result(lower, upper, RecursiveTeaching(hard))
             else:
                 yield Result(lower, Bound(plan.size, Ground.WITNESS), RecursiveTeaching(hard, plan.sets))
+
+    def evidence(self, result: Result[RecursiveTeaching]) -> Json:
+        if (found := result.found) is None:
+            return {}
+        upper = {} if found.plan is None else {"upper": lessons(self.matrix, found.plan)}
+        return {"lower": list(map(self.row_text, found.hard_subclass))} | upper
 
     def witness(self, result: Result[RecursiveTeaching]) -> Json:
         if (found := result.found) is None:

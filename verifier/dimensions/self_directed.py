@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from verifier.dimensions.trees import Node, grown, named_tree, splits
+from verifier.dimensions.trees import Node, grown, named_tree, numbered_tree, splits
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.data import Json
+from verifier.model.errors import Fault
 from verifier.model.literals import all_rows, splitting_columns
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, spend
@@ -36,7 +37,11 @@ class SelfDirectedMistakes(Quantity[None]):
 
     def strategy(self, result: Result[None]) -> tuple[list[Node], dict[int, bool]]:
         """A tree that keeps to the upper bound, and the label that it predicts for each set of concepts."""
-        return self._search.strategy(all_rows(self.matrix), int(result.upper.value))
+        mistakes = min(result.upper.value, len(self.matrix).bit_length())
+        return self._search.strategy(all_rows(self.matrix), int(mistakes))
+
+    def evidence(self, result: Result[None]) -> Json:
+        return {"upper": numbered_tree(self.strategy(result)[0])}
 
     def witness(self, result: Result[None]) -> Json:
         tree, predictions = self.strategy(result)
@@ -87,6 +92,8 @@ class SelfDirected:
 
     def strategy(self, everything: int, mistakes: int) -> tuple[list[Node], dict[int, bool]]:
         """A tree with its predictions. So many mistakes must be enough."""
+        if not self.is_enough(everything, mistakes):
+            raise Fault(f"no learner makes only {mistakes} mistakes")
         allowed, predictions = {everything: mistakes}, {}
 
         def choose(alive: int) -> int:

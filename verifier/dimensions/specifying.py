@@ -5,22 +5,27 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
 from verifier.dimensions import cheap
 from verifier.dimensions.hitting import smallest_hitting_set
+from verifier.dimensions.refuting import refutation_of
 from verifier.dimensions.teaching import named_sample, teaching_floor
 from verifier.encodings.formula import Formula, signed
 from verifier.families.tables import table_text
 from verifier.model import bits
 from verifier.model.bounds import ZERO, Bound, Ground, Result
 from verifier.model.data import Json
+from verifier.model.literals import numbered_literals
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, current_budget
 from verifier.quantities.quantity import Quantity, maximum
 from verifier.solvers.metered import MeteredSolver
+
+if TYPE_CHECKING:
+    from verifier.checker.dimensions import Profiled
 
 
 class SpecifyingSet(NamedTuple):
@@ -53,6 +58,19 @@ class _HardestFunction(Quantity[SpecifyingSet]):
             lower = replace(result.lower, ground=Ground.EXHAUSTION) if result.lower.value else ZERO
             solved = result.upper.ground == Ground.EXHAUSTION
             yield Result(lower, replace(result.upper, ground=Ground.SOLVER) if solved else result.upper, result.found)
+
+    def evidence(self, result: Result[SpecifyingSet]) -> Json:
+        return {} if result.found is None else {"lower": table_text(result.found.table, self.matrix.width)}
+
+    def refutation(self, result: Result[SpecifyingSet], side: str, profiled: Profiled) -> Json | None:
+        from verifier.checker.dimensions import uncovered_formula
+
+        if side != "upper" or result.value is None:
+            return None
+        sets = covering_sets(self.matrix, self.spare)
+        samples = [numbered_literals((point, table >> point & 1) for point in points) for table, points in sets]
+        uncovered_formula(profiled, formula := Formula(), list(map(tuple, samples)))
+        return {"samples": samples} | refutation_of(formula)
 
     def witness(self, result: Result[SpecifyingSet]) -> Json:
         if result.found is None:
@@ -107,8 +125,18 @@ def points_needed(matrix: Matrix, table: int, spare: int) -> int:
 
 
 def harder_functions(matrix: Matrix, spare: int) -> Iterator[SpecifyingSet]:
-    """Functions, each with a smallest set of points that leaves at most `spare` rows. The sets grow.
+    """Functions, each with a smallest set of points that leaves at most `spare` rows. The sets grow."""
+    largest = -1
+    for found in covering_sets(matrix, spare):
+        if len(found.points) > largest:
+            largest = len(found.points)
+            yield found
 
+
+def covering_sets(matrix: Matrix, spare: int) -> Iterator[SpecifyingSet]:
+    """Sets that leave at most `spare` rows, until every function that can have one does.
+
+    One that is larger than all before it is a smallest for its function.
     A set serves every function with the same labels on it, and a solver proposes one that no set serves yet.
     """
     formula = Formula()
@@ -118,8 +146,8 @@ def harder_functions(matrix: Matrix, spare: int) -> Iterator[SpecifyingSet]:
     while True:
         differences = matrix.rows ^ bits.from_tables([table], matrix.width)
         points = smallest_hitting_set(differences, spare, max(0, largest))
-        if points is not None and len(points) > largest:
-            largest = len(points)
+        if points is not None:
+            largest = max(largest, len(points))
             yield SpecifyingSet(table, points)
         served = range(matrix.width) if points is None else points
         formula.add(*(signed(labels[point], not table >> point & 1) for point in served))

@@ -41,6 +41,9 @@ class SqDimension(Quantity[tuple[int, ...]]):
             upper = Bound(known.upper, Ground.EXHAUSTION if known.exhausted else Ground.ARGUMENT)
             yield Result(Bound(known.lower, Ground.WITNESS), upper, known.rows)
 
+    def evidence(self, result: Result[tuple[int, ...]]) -> Json:
+        return {} if result.found is None else {"lower": list(map(self.row_text, result.found))}
+
     def witness(self, result: Result[tuple[int, ...]]) -> Json:
         return {} if result.found is None else {"uncorrelated": list(map(self.row_text, result.found))}
 

@@ -9,7 +9,7 @@ from verifier.dimensions import cheap
 from verifier.families.tables import table_text
 from verifier.model.bounds import Result
 from verifier.model.data import Json
-from verifier.model.literals import all_rows, as_sample, literal_masks, splitting_columns
+from verifier.model.literals import all_rows, as_sample, literal_masks, numbered_literals, splitting_columns
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, spend
 from verifier.model.sample import Sample
@@ -27,6 +27,9 @@ class StarNumber(Quantity[Sample]):
     def narrow(self, run: Run) -> Iterator[Result[Sample]]:
         stars = ((len(star.literals), as_sample(star.literals)) for star in larger_stars(self.matrix))
         yield from maximum(stars, min(len(splitting_columns(self.matrix)), cheap.most_agreeing(self.matrix)))
+
+    def evidence(self, result: Result[Sample]) -> Json:
+        return {} if result.found is None else {"lower": numbered_literals(result.found.items())}
 
     def witness(self, result: Result[Sample]) -> Json:
         if result.found is None:

@@ -65,6 +65,11 @@ class TeachingDimension(Quantity[Teaching]):
         size = 0 if hardest is None else len(hardest.points)
         yield Result(Bound(size, Ground.EXHAUSTION), Bound(size, Ground.WITNESS), Teaching(hardest, sets))
 
+    def evidence(self, result: Result[Teaching]) -> Json:
+        found = result.found or Teaching(None)
+        lower = {} if found.hardest is None else {"lower": self.row_text(found.hardest.row)}
+        return lower | ({} if found.sets is None else {"upper": lessons(self.matrix, found.sets)})
+
     def witness(self, result: Result[Teaching]) -> Json:
         found = result.found or Teaching(None)
         witness = {} if found.hardest is None else named_teaching_set(self.matrix, found.hardest)
@@ -93,6 +98,9 @@ class MinTeachingDimension(Quantity[TeachingSet]):
             yield (latest := Result(latest.lower, Bound(len(smaller.points), Ground.WITNESS), smaller))
         if latest.value is None:
             yield replace(latest, lower=Bound(latest.upper.value, Ground.EXHAUSTION))
+
+    def evidence(self, result: Result[TeachingSet]) -> Json:
+        return {} if result.found is None else {"upper": lessons(self.matrix, [result.found])}
 
     def witness(self, result: Result[TeachingSet]) -> Json:
         return {} if result.found is None else named_teaching_set(self.matrix, result.found)
@@ -130,6 +138,11 @@ def named_teaching_set(matrix: Matrix, teaching_set: TeachingSet) -> Json:
     """A concept with its teaching set, as a witness writes them."""
     table = matrix.table(teaching_set.row)
     return {"concept": table_text(table, matrix.width), "sample": named_sample(matrix, table, teaching_set.points)}
+
+
+def lessons(matrix: Matrix, sets: list[TeachingSet]) -> list[list[object]]:
+    """Concepts with their teaching sets, as a certificate writes them."""
+    return [[table_text(matrix.table(row), matrix.width), [point + 1 for point in points]] for row, points in sets]
 
 
 def differences_from(rows: Rows, row: int) -> Rows:

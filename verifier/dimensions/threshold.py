@@ -29,6 +29,9 @@ class ThresholdDimension(Quantity[Staircase]):
         most = min(place + count for place, count in enumerate([*ones, 0]))
         yield from maximum(((len(steps), steps) for steps in longer_staircases(matrix)), most)
 
+    def evidence(self, result: Result[Staircase]) -> Json:
+        return {"lower": [point + 1 for _, point in result.found or ()]}
+
     def witness(self, result: Result[Staircase]) -> Json:
         name = self.matrix.domain.name
         return {"staircase": [{"concept": self.row_text(row), "point": name(x)} for row, x in result.found or ()]}

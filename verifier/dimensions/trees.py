@@ -65,6 +65,11 @@ def named_tree(question: Quantity[Any], tree: Iterable[Node]) -> list[Json]:
     return nodes
 
 
+def numbered_tree(tree: Iterable[Node]) -> list[int]:
+    """A tree as a certificate writes it: the number of each node's point, from 1, or 0 for a leaf."""
+    return [0 if node.point is None else node.point + 1 for node in tree] or [0]
+
+
 def recursively(step: Callable[..., Generator[tuple[int, ...], Outcome, Outcome]], *arguments: int) -> Outcome:
     """What `step` returns. It yields the arguments of its recursive calls, which may go deeper than Python's stack."""
     stack = [step(*arguments)]

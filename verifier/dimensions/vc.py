@@ -33,6 +33,9 @@ class VcDimension(Quantity[Points]):
             return
         yield from maximum(((len(points), points) for points in shattered_sets(self.matrix)), halvings(self.matrix))
 
+    def evidence(self, result: Result[Points]) -> Json:
+        return {} if result.found is None else {"lower": [point + 1 for point in result.found]}
+
     def witness(self, result: Result[Points]) -> Json:
         return {} if result.found is None else {"shattered": list(map(self.matrix.domain.name, result.found))}
 

@@ -48,6 +48,11 @@ def as_sample(literals: Iterable[int]) -> Sample:
     return Sample((literal >> 1, bool(literal & 1)) for literal in literals)
 
 
+def numbered_literals(labels: Iterable[tuple[int, int]]) -> list[int]:
+    """Points with labels as a certificate writes them: numbered from 1, and negative for the label 0."""
+    return [point + 1 if label else -point - 1 for point, label in labels]
+
+
 def lacked_by(table: int, points: int) -> list[int]:
     """The literals that would be counterexamples to this function."""
     literals: list[int] = (2 * np.arange(points) + ~bits.labels_of(table, points)).tolist()

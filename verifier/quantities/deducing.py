@@ -45,6 +45,20 @@ def can_tighten(helper: str, name: str, known: Mapping[str, Ends]) -> bool:
     return any(outcome[:2] != ranges[name][:2] for outcome in outcomes)
 
 
+def derivation(known: Mapping[str, Ends], why: tuple[str, ...]) -> Iterator[tuple[Inequality, str, str, Value]]:
+    """The steps of a `Range` one by one: each inequality, with the parameter, the side and the bound that it gives."""
+    ranges = {name: Range(*known.get(name, ())) for name in RELATED}
+    source = why[0].split()[0]
+    for inequality in (next(each for each in INEQUALITIES if str(each) == text) for text in why[1:]):
+        name = inequality.right.name if inequality.left.name == source else inequality.left.name
+        for term, closer in _consequences(inequality, ranges):
+            if term.name == name:
+                side = "lower" if closer.lower > ranges[name].lower else "upper"
+                ranges[name] = closer
+                yield inequality, name, side, getattr(closer, side)
+        source = name
+
+
 @lru_cache(maxsize=2**14)  # a sweep or a walk meets the same few values again and again
 def _fixed_point(size: int, points: int, given: tuple[tuple[str, Ends], ...]) -> Mapping[str, Range]:
     """It builds on the result for all but the last of `given`, since bounds mostly arrive one at a time."""

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import gc
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from verifier.families.base import Listing
 from verifier.model.bounds import Result, Undefined
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput, OutOfMemory, OutOfTime, Stopped, TooLarge, unknown_name
 from verifier.model.run import Run, Spent
@@ -29,6 +33,10 @@ Answers = Mapping[str, Answer]
 
 _SHARE_FOR_SEARCH = 0.85
 """The rest of a turn is for the witness."""
+_SHARE_BEFORE_PROVING = 0.6
+"""Of the time limit, if a certificate is wanted."""
+_SECONDS_TO_CONFIRM, _SHARE_TO_CONFIRM, _LABELS_TO_CONFIRM = 0.2, 0.1, 2**20
+"""A witness is checked if that takes so many seconds and this share of its search's time, on so many labels."""
 _GROWTH_WORTH_A_RERUN = 1.5
 _STEPS_ONCE_SETTLED = 2 * 10**6
 """For a search whose value the inequalities have given: enough for the witness of a small class."""
@@ -76,7 +84,26 @@ class Profile(ClassQuestion[Answers]):
         return {name: parameter_answer(name, q, q.unknown, {"stopped": _NOT_REACHED}) for name, q in questions.items()}
 
     def narrow(self, run: Run) -> Iterator[Result[Answers]]:
-        return self.narrow_with(SharedBounds(self.concepts, listing_of(self.concepts)), run)
+        return self.narrow_with(SharedBounds(self.concepts, self._listing), run)
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return listing_of(self.concepts)
+
+    def results(self, run: Run, *, for_evidence: bool) -> Iterator[Result[Answers]]:
+        searching = run.within(_SHARE_BEFORE_PROVING * run.seconds_left) if for_evidence else run
+        yield from searching.drive(self.narrow(searching))
+
+    def prove(self, result: Result[Answers], run: Run) -> Iterator[Certificate[object]]:
+        from verifier.quantities.proving import certify_values
+
+        results = {name: answer.result for name, answer in (result.found or {}).items()}
+        yield from certify_values(self.concepts, results, run, self._listing)
+
+    def left_unproved(self, result: Result[Answers], certificate: Certificate[object]) -> list[str]:
+        proved, answers = certificate.values or {}, (result.found or {}).items()
+        defined = {name: (answer.lower, answer.upper) for name, answer in answers if answer.bounds}
+        return [name for name, bounds in defined.items() if proved.get(name) != bounds]
 
     def narrow_with(self, shared: SharedBounds, run: Run) -> Iterator[Result[Answers]]:
         """As `narrow`, from a listing and bounds that are at hand. Those that it finds are added to them."""
@@ -183,7 +210,7 @@ class _Entry:
         self.seconds, self.cut_short, self._stopped = seconds, False, None
         # What a search learns can fill the memory, so it is dropped with the turn.
         question, turn = copy(self._question).sharing(self._question.listing), run.within(seconds)
-        stopped = "its budget of work was spent"
+        stopped, start = "its budget of work was spent", time.monotonic()
         try:
             with suppress(Spent):
                 yield from self._search(question, with_budget(question, run.within(_SHARE_FOR_SEARCH * seconds)))
@@ -196,8 +223,13 @@ class _Entry:
         except Undefined as reason:
             self._searched, self._witness = Result.without_value(None), {"undefined": str(reason)}
         if self._searched.has_value:
-            self._witness = self._built_witness(question, turn)
+            witness = self._built_witness(question, turn)
             self.cut_short |= turn.seconds_left < 0
+            if "witness" not in witness:
+                self._confirm(
+                    question, turn.within(_SECONDS_TO_CONFIRM + _SHARE_TO_CONFIRM * (time.monotonic() - start))
+                )
+            self._witness = witness
         self._stopped = stopped
         yield
 
@@ -219,6 +251,14 @@ class _Entry:
                 spare_effort()
                 if (result.lower, result.upper) != (earlier.lower, earlier.upper):
                     yield
+
+    def _confirm(self, question: Quantity[Any], run: Run) -> None:
+        """Raises `Fault` if the checker rejects the witness."""
+        if self._name not in ("size", "points") and len(question.matrix) * question.matrix.width <= _LABELS_TO_CONFIRM:
+            from verifier.quantities.proving import confirm_witness
+
+            with suppress(Stopped), run.active():
+                confirm_witness(self._name, question, self._searched, run)
 
     def _built_witness(self, question: Quantity[Any], run: Run) -> Json:
         metered = run.metered(_STEPS_ONCE_SETTLED if self._settled_by_inequality else None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from verifier.families.base import Listing
 from verifier.families.tables import table_text
@@ -16,6 +16,9 @@ from verifier.model.run import Run
 from verifier.present.parts import Details, Part
 from verifier.quantities.assisting import assisted, parameter_asked
 from verifier.questions.question import ClassQuestion
+
+if TYPE_CHECKING:
+    from verifier.checker.dimensions import Profiled
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,14 @@ class Quantity(ClassQuestion[Found]):
     def witness(self, result: Result[Found]) -> Json:
         """What `profile` shows of a result, with points by name. Unlike `details`, it may take work."""
         return self.details(result)
+
+    def evidence(self, result: Result[Found]) -> Json:
+        """For `lower` or `upper`, what the checker's rule for that bound takes, as far as the result has it at hand."""
+        return {}
+
+    def refutation(self, result: Result[Found], side: str, profiled: Profiled) -> Json | None:
+        """Evidence for one side that takes a solver's proof of a formula which the checker builds, if there is any."""
+        return None
 
     def exhibit(self, name: str, witness: Details) -> Iterator[Part]:
         """What a profile sets out under its table, of a witness that is worth reading. As a rule, nothing."""

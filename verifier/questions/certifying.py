@@ -55,6 +55,8 @@ def save(proof: Certificate[object], answer: Answer, path: PathLike) -> Answer:
         answer = replace(answer, result=replace(answer.result, lower=lower, upper=upper))
         if (proof.lower, proof.upper) != (answer.lower, answer.upper):
             notes.append(", which proves only part of the answer")
+    if names := answer.asked.left_unproved(answer.result, proof):
+        notes.append(f", which proves only part of the answer: less or nothing of {', '.join(names)}")
     if earlier := _with_a_better_bound(Path(path), stored):
         kept = f"{path} is kept, since it has {_described(read_claims(earlier))}"
         if _covers(earlier, stored):

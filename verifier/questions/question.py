@@ -51,6 +51,10 @@ class Question(ABC, Generic[Found]):
         """Certificates for what the answer shows, which cost no search. Each is checked before it is shown."""
         return iter(())
 
+    def left_unproved(self, result: Result[Found], certificate: Certificate[object]) -> list[str]:
+        """The named values for which the result has closer bounds than its certificate."""
+        return []
+
     def headline(self, result: Result[Found]) -> str:
         """The result in a sentence, which claims only what is proved."""
         if (result.lower, result.upper) == (self.unknown.lower, self.unknown.upper) and result.value is None:

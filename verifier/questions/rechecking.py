@@ -37,6 +37,7 @@ class Accepted:
     modules: dict[str, int]
     """The lines of each module that was trusted."""
     worked_out: tuple[str, ...]
+    theorems: tuple[str, ...]
     not_shown: tuple[str, ...]
     exported: tuple[Path, ...] = ()
 
@@ -66,7 +67,7 @@ class Recheck(Question[Accepted | str]):
             return
         trust.rules += [verify, rule_for(stored["kind"])]
         named = {name: bounds for name, bounds in audit.claims.items() if name != THE_VALUE}
-        remarks = tuple(audit.worked_out), tuple(audit.not_shown)
+        remarks = tuple(audit.worked_out), tuple(audit.theorems), tuple(audit.not_shown)
         found = Accepted(stored["kind"], stored["question"], named, trust.modules(), *remarks)
         result: Result[Accepted | str] = Result.without_value(found)
         if claim := audit.claims.get(THE_VALUE):
@@ -113,6 +114,7 @@ class Recheck(Question[Accepted | str]):
             **({"values": values} if values else {}),
             "trusted": {"lines": sum(found.modules.values()), "modules": found.modules},
             "worked_out_again": found.worked_out,
+            "theorems": found.theorems,
             "not_shown": found.not_shown,
             "exported": found.exported,
         }
@@ -134,7 +136,7 @@ class Recheck(Question[Accepted | str]):
         return {"file": self.file}
 
 
-_REMARKS = ("worked_out_again", "not_shown")
+_REMARKS = ("worked_out_again", "theorems", "not_shown")
 
 
 @contextmanager

@@ -4,9 +4,12 @@ Those of format 1 are in this folder, and no release writes them any more. A fil
 Once its format is released, it must never be written again.
 """
 
+import json
 from pathlib import Path
 
 import verifier
+from verifier.certificates.writing import to_data
+from verifier.quantities.proving import joined
 
 FOLDER = Path(__file__).with_name("format-2")
 ROWS = "rows:0001,0010,0100,1000,0111"
@@ -20,6 +23,18 @@ FORK = {
     },
 }
 EVOLVING = {"epsilon": "3/4", "landscape": FORK, "generations": 2}
+IN_A_PROFILE = (
+    "vc,littlestone,teaching,min_teaching,rtd,nctd,extended_teaching,star,hollow_star,consistency,strong_consistency,"
+    "maximum,extremal,intersection_closed,graph_degree,graph_density,dual_vc,self_directed,eluder,threshold_dim,"
+    "randomized_littlestone,eq,mq,eq_mq,fingerprint,sq_dim,boolean_csq_dim,"
+    "compression,unlabelled_compression,proper_compression,stable_compression"
+)
+
+
+def profiles(texts, certificate, only):
+    proofs = {text: verifier.profile(text, only=only).proof() for text in texts}
+    certificate.write_text(json.dumps(to_data(joined(proofs))) + "\n")
+
 
 KINDS = {
     "consistent": (verifier.consistent, "dnf:n=3,terms=3", {"sample": "hex:e8"}),
@@ -50,6 +65,8 @@ KINDS = {
     "fingerprint-rows": (verifier.fingerprint, ROWS, {"hypotheses": "singletons"}),
     "run-rows": (verifier.learn, ROWS, {"target": "table:0111"}),
     "tradeoff-rows": (verifier.tradeoff, ROWS, {"effort": 0}),
+    "profile": (verifier.profile, "rows:000,100,010,110,011,101", {"only": IN_A_PROFILE}),
+    "profiles": (profiles, [ROWS, "rows:00,01,11"], {"only": ["vc", "rtd"]}),
     "smallest-language": (
         verifier.consistent,
         "dfa:states=2",

@@ -72,7 +72,7 @@ def _orbits_of_samples(samples: Samples, group: Subgroup) -> tuple[Indices, NDAr
 @cache
 def _serving(kinds: tuple[str, ...]) -> NDArray[np.float64]:
     """For points of these kinds, a row for each labelling, with a 1 for each sample that it serves."""
-    return np.asarray(reduce(np.kron, (_SERVED[kind] for kind in kinds), np.ones((1, 1))), np.float64)
+    return np.kron(_SERVED[kinds[0]], _serving(kinds[1:])).astype(np.float64) if kinds else np.ones((1, 1))
 
 
 class _Key:

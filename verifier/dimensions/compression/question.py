@@ -6,21 +6,28 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from verifier.dimensions.compression.attempts import Attempts, ShareSpent, share_of_budget
 from verifier.dimensions.compression.counting import crowded_sets
 from verifier.dimensions.compression.decoder import Decoder
 from verifier.dimensions.compression.mistakes import MistakeSchemes
-from verifier.dimensions.compression.samples import Form, Samples, Scheme
+from verifier.dimensions.compression.samples import Form, Samples, Scheme, literals_of
 from verifier.dimensions.compression.showing import named_scheme, scheme_parts
 from verifier.dimensions.compression.solving import search_for
+from verifier.dimensions.refuting import refutation_of
 from verifier.dimensions.vc import vc_dimension
+from verifier.encodings.formula import Formula
 from verifier.model.bounds import ZERO, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.errors import Fault
+from verifier.model.literals import numbered_literals
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part
 from verifier.quantities.quantity import Quantity
+
+if TYPE_CHECKING:
+    from verifier.checker.dimensions import Profiled
 
 _WORK_ON_MISTAKES = 5 * 10**9
 
@@ -87,11 +94,31 @@ class Compression(Quantity[Compressing]):
         """A scheme that is no larger than the upper bound."""
         if result.found and result.found.scheme:
             return result.found.scheme
-        if self.form != "proper":
+        if self.form != "proper" or not len(self.matrix):
             return MistakeSchemes(self.samples).scheme(int(result.upper.value))
         if (scheme := search_for(Decoder(self.samples, int(result.upper.value))).scheme()) is None:
             raise Fault("there is no proper compression scheme of a size that always has one")
         return scheme
+
+    def evidence(self, result: Result[Compressing]) -> Json:
+        if result.found is None:
+            return {}
+        parts = ((key & labels, labels & ~key) for key, labels in self.scheme(result).rules)
+        upper = {"upper": [list(map(self._numbered, rule)) for rule in parts]}
+        points = [self.samples.points[point] + 1 for point in result.found.crowded]
+        return upper | ({} if result.found.hard_samples else {"lower": {"points": points}})
+
+    def refutation(self, result: Result[Compressing], side: str, profiled: Profiled) -> Json | None:
+        from verifier.checker.compression import scheme_formula
+
+        if side != "lower" or not (result.found and result.found.hard_samples):
+            return None
+        samples = list(map(self._numbered, result.found.hard_samples))
+        scheme_formula(profiled, formula := Formula(), int(result.lower.value) - 1, list(map(tuple, samples)))
+        return {"samples": samples} | refutation_of(formula)
+
+    def _numbered(self, sample: int) -> list[int]:
+        return numbered_literals((self.samples.points[literal // 2], literal % 2) for literal in literals_of(sample))
 
     def witness(self, result: Result[Compressing]) -> Json:
         if result.found is None or not len(self.matrix):

@@ -50,7 +50,7 @@ def _function(samples: Samples, labels: int) -> str:
 
 def _cycles(symmetry: Permutation, names: list[str]) -> str:
     """A symmetry as its cycles. In (1 ~2), point 2 gets the opposite of the label of point 1, and back again."""
-    cycles, seen = [], set()
+    cycles, seen = [], set[int]()
     for start in range(0, len(symmetry), 2):
         if start >> 1 not in seen and symmetry[start] != start:
             cycle = [start]
