@@ -27,9 +27,10 @@ KINDS = {
     "evolve": "evolution:check_evolve",
     "profile": "profile:check_profile",
     "profiles": "profile:check_profiles",
+    "sign-rank": "csq:check_sign_rank",
 }
 """The rule for each. It takes a `question`, its `evidence` and an `Audit`, and returns the bounds that are proved."""
-STATED_EXACTLY = {"consistent", "run", "margin", "weight", "csq-dim", "tradeoff"}
+STATED_EXACTLY = {"consistent", "run", "margin", "weight", "csq-dim", "tradeoff", "sign-rank"}
 """The kinds that must claim just what their evidence proves. The others may claim less."""
 
 

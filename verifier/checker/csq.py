@@ -1,4 +1,4 @@
-"""The kinds `csq-dim` and `tradeoff`. Functions prove the upper bound, and obstacles or a refutation the lower."""
+"""The kinds `csq-dim`, `tradeoff` and `sign-rank`. Functions prove the upper bound, and obstacles the lower."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from verifier.checker.clauses import Clauses
 from verifier.checker.csq_cover import encode_cover
 from verifier.checker.domain import Distribution, Domain
 from verifier.checker.errors import Rejected, item_at, needed, require, step
-from verifier.checker.evidence.csq import CsqEvidence, FunctionSet, LowerBound, TradeoffEvidence
+from verifier.checker.evidence.csq import ByMinors, CsqEvidence, FunctionSet, LowerBound, TradeoffEvidence
 from verifier.checker.limits import Limit, ticking
 from verifier.checker.obstacles import Fewest, fewest_functions, least_dimension, least_product
 from verifier.checker.refutation import check_refutation
@@ -20,8 +20,9 @@ from verifier.checker.rows import Rows, transposed, unsigned
 from verifier.checker.sums import Terms, correlations, least_sum
 
 SIGN_CELLS = Limit("SIGN_CELLS", 2**24, "labels")
-_FOR_REAL = ("rank", "discrepancy", "spectral")
-_FOR_BOOLEAN = (*_FOR_REAL, "columns")
+_FOR_SIGNS = ("rank", "forster", "minors")
+_FOR_REAL = (*_FOR_SIGNS, "discrepancy", "spectral", "angle")
+_FOR_BOOLEAN = (*_FOR_REAL, "columns", "neighbours")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,19 @@ def check_tradeoff(question: AboutClass, evidence: TradeoffEvidence, audit: Audi
     d = max(total for _, total in _vote_sums(upper, question, functions, unit))
     obstacles = _obstacles(evidence.lower, (*_FOR_BOOLEAN, "votes"), question, None, audit)
     return Bounds(least_product(obstacles), d * len(functions))
+
+
+def check_sign_rank(question: AboutClass, evidence: TradeoffEvidence, audit: Audit) -> Interval:
+    """Bounds on the fewest real functions of which every concept is the sign of a weighted sum."""
+    if not question.domain.width or not len(_sign_matrix(question)):
+        return Interval(0, 0)
+    upper = needed(evidence.upper, "upper")
+    functions, unit = _read_functions(upper, question.domain, boolean=False)
+    list(_vote_sums(upper, question, functions, unit))  # any margin will do
+    with_d = [bound for bound in evidence.lower or () if isinstance(bound, ByMinors) and bound.d is not None]
+    require(not with_d, "a bound by minors rules out only a margin")
+    obstacles = _obstacles(evidence.lower, _FOR_SIGNS, question, None, audit)
+    return Interval(max((fewest(1) for fewest in obstacles), default=1), len(functions))
 
 
 def _sign_matrix(question: AboutClass) -> Rows:

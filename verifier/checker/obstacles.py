@@ -15,8 +15,9 @@ from itertools import count, pairwise
 from operator import mul
 
 from verifier.checker.errors import require
-from verifier.checker.evidence.csq import ByCorrelations, ByDiscrepancy, BySpectrum, LowerBound
+from verifier.checker.evidence.csq import ByCorrelations, ByDiscrepancy, ByMinors, ByNorm, BySpectrum, LowerBound
 from verifier.checker.limits import Limit, ticking
+from verifier.checker.minors import check_minors
 from verifier.checker.rows import Rows, unsigned
 from verifier.checker.sums import correlations
 
@@ -49,8 +50,13 @@ def fewest_functions(bound: LowerBound, part: Rows, masses: Sequence[int] = ()) 
         return _by_spectrum(bound, part)
     if isinstance(bound, ByCorrelations):
         return by_gram_matrix(bound, correlations(part.tables, part.tables, masses), sum(masses))
-    if bound.by == "columns":  # where Boolean functions are all equal, or all opposite, so are the columns
-        return _at_least(1 + (len(Rows(part.columns, len(part)).up_to_sign()) - 1).bit_length(), power=0)
+    if isinstance(bound, ByNorm):
+        return _by_norm(bound, part)
+    if isinstance(bound, ByMinors):
+        check_minors(bound, part)
+        return partial(_one_more, bound.rank, bound.d or math.inf, 1)
+    if bound.by in ("columns", "neighbours"):
+        return _by_columns(part, with_neighbours=bound.by == "neighbours")
     patterns = len(part.up_to_sign())
     if bound.by == "votes":
         return partial(_fewest_voters, patterns)
@@ -58,6 +64,42 @@ def fewest_functions(bound: LowerBound, part: Rows, masses: Sequence[int] = ()) 
     while cells < patterns:  # m hyperplanes cut r dimensions into at most Σ_{i<r} C(m - 1, i) opposite pairs of cells
         cells, rank = cells + math.comb(part.width - 1, rank), rank + 1
     return _at_least(3 if rank == 2 and not _is_planar(part) else rank, power=0)
+
+
+def _by_columns(part: Rows, *, with_neighbours: bool) -> Fewest:
+    """Where Boolean functions are all equal, or all opposite, so are the columns.
+
+    If that leaves no choice of their values unused, two concepts that differ at just one column need more weight.
+    """
+    columns = Rows(part.columns, len(part)).up_to_sign()
+    size = 1 + (len(columns) - 1).bit_length()
+    if with_neighbours and size >= 4 and len(columns) == 1 << size - 1:
+        rows = Rows(columns.columns, len(columns)).up_to_sign()
+        if any(unsigned(row ^ 1 << x, rows.width) in rows for row in ticking(rows.tables) for x in range(rows.width)):
+            return partial(_one_more, size, size, size)
+    return _at_least(size, power=0)
+
+
+def _one_more(size: int, most_d: float, otherwise: int, d: int) -> int:
+    return size + 1 if d <= most_d else otherwise
+
+
+def _by_norm(bound: ByNorm, part: Rows) -> Fewest:
+    _require_eigenvalue(bound.eigenvalue, _gram_matrix(part))
+    spread = len(part) * part.width / bound.eigenvalue
+    if bound.by == "forster":
+        return _at_least(math.isqrt(math.ceil(spread) - 1) + 1, power=0)
+    return partial(_by_angle, spread)
+
+
+def _by_angle(spread: Fraction, d: int) -> int:
+    return math.ceil(spread * 4 * d / (d + 1) ** 2)
+
+
+def _gram_matrix(part: Rows) -> list[list[int]]:
+    """The products of the rows, or of the columns if they are fewer."""
+    lines = part.tables if len(part) < part.width else part.columns
+    return correlations(lines, lines, [1] * max(len(part), part.width))
 
 
 def _is_planar(part: Rows) -> bool:
@@ -98,8 +140,7 @@ def _by_discrepancy(bound: ByDiscrepancy, part: Rows) -> Fewest:
 def _by_spectrum(bound: BySpectrum, part: Rows) -> Fewest:
     left, right = _naturals(bound.left, len(part)), _naturals(bound.right, part.width)
     if bound.weights is None:
-        lines = part.tables if len(part) < part.width else part.columns
-        mass, gram = sum(left) * sum(right), correlations(lines, lines, [1] * max(len(part), part.width))
+        mass, gram = sum(left) * sum(right), _gram_matrix(part)
     else:
         signed = _weighted(bound.weights, part)
         mass = _dot(left, [_dot(list(map(abs, row)), right) for row in signed])

@@ -35,13 +35,13 @@ def check_refutation(
             hints = list(map(known.__getitem__, words[split + 1 :]))
         except (ValueError, KeyError):
             raise Rejected(f"line {number} of the proof for {name} is malformed or cites no earlier clause") from None
-        require(_follows(lemma, hints), f"line {number} of the proof for {name} does not follow from its hints")
+        require(follows_from(lemma, hints), f"line {number} of the proof for {name} does not follow from its hints")
         known[str(len(known) + 1)] = lemma
     require(lemma == frozenset(), f"the proof for {name} does not end in the empty clause")
     audit.refutations.append((name, clauses, proof))
 
 
-def _follows(lemma: frozenset[int], hints: list[frozenset[int]]) -> bool:
+def follows_from(lemma: frozenset[int], hints: list[frozenset[int]]) -> bool:
     """With the lemma false, each hint has one literal left, which becomes true, until one has none left."""
     false = set(lemma)
     for hint in hints:

@@ -200,6 +200,12 @@ INEQUALITIES: tuple[Inequality, ...] = (
     _at_most("csq_dim", "boolean_csq_dim", "A function into ±1 is one into [-1, 1]."),
     _at_most("csq_dim", "points", "Take the indicator of each of the m points. One has a mass of 1/m or more."),
     _at_most("boolean_csq_dim", "size", "Take the concepts themselves."),
+    # Sign-rank
+    _at_most("vc", "sign_rank", "More points than the rank are dependent, and no concept has a dependency's signs."),
+    _at_most("dual_vc", "sign_rank", "The same for the transpose, which has the same sign-rank."),
+    _at_most("sign_rank", "csq_dim", "By the minimax theorem, each concept is the sign of a weighted sum of W."),
+    _at_most("sign_rank", "size", "A rank is at most the number of rows."),
+    _at_most("sign_rank", "points", "A rank is at most the number of columns."),
 )
 
 RELATED = frozenset(term.name for inequality in INEQUALITIES for term in (inequality.left, inequality.right))

@@ -87,6 +87,7 @@ PARAMETERS: dict[str, Parameter] = {
     "stable_compression": Parameter(_COMPRESSION, "full", {"form": "stable"}, by_default=False),
     "csq_dim": Parameter("margins.csq.question:CsqDimension", "full"),
     "boolean_csq_dim": Parameter("margins.csq.question:CsqDimension", "full", {"boolean": True}),
+    "sign_rank": Parameter("margins.sign_rank.question:SignRank", "full", by_default=False),
     "margin": Parameter("margins.class_margin:ClassMargin", "none", by_default=False, needs_cube=True),
     "weight": Parameter("margins.class_weight:ClassWeight", "none", by_default=False, needs_cube=True),
     "best_share": Parameter("equivalence.best_share:BestShare", "full", by_default=False),

@@ -68,6 +68,13 @@ def suspects(rows: Rows) -> list[int]:
     return _basic(solver.getBasis().col_status) if _solved(solver) else []
 
 
+def cheapest_solution(costs: Floats, equations: Floats, sides: Floats) -> Floats | None:
+    """A vertex of x ≥ 0 and `equations`·x = `sides` with the least cost, or None if HiGHS finds none."""
+    solver = _program(costs)
+    _add_rows(solver, equations, sides, sides)
+    return np.array(solver.getSolution().col_value) if _solved(solver) else None
+
+
 def _program(costs: Floats) -> Any:
     """Minimise over non-negative columns."""
     solver = highspy.Highs()

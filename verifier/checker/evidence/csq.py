@@ -31,7 +31,7 @@ class Submatrix:
 class ByCounting(Submatrix):
     """A lower bound from the rank of the submatrix, or from counting its columns or the possible votes."""
 
-    by: Literal["rank", "columns", "votes"]
+    by: Literal["rank", "columns", "neighbours", "votes"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,29 @@ class ByCorrelations(Submatrix):
     eigenvalue: Fraction
 
 
-LowerBound: TypeAlias = ByCounting | ByDiscrepancy | BySpectrum | ByCorrelations
+@dataclass(frozen=True, kw_only=True)
+class ByNorm(Submatrix):
+    """A lower bound from the spectral norm of the submatrix as it is, whose square is at most `eigenvalue`."""
+
+    by: Literal["angle", "forster"]
+    eigenvalue: Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByMinors(Submatrix):
+    """A proof that no matrix of this rank has the signs of the submatrix, with sizes in [1/d, 1] if there is a d."""
+
+    by: Literal["minors"] = "minors"
+    rank: int
+    d: int | None = None
+    transposed: bool
+    symmetries: tuple[SignedPermutation, ...]
+    comparisons: tuple[tuple[int, int, int, int, int], ...]
+    """Each is a relation, its terms i < j, and a and b. It says that |term i| / |term j| ≥ a / b."""
+    proof: tuple[str, ...]
+
+
+LowerBound: TypeAlias = ByCounting | ByDiscrepancy | BySpectrum | ByCorrelations | ByNorm | ByMinors
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -227,6 +227,7 @@ RECURSIONS: dict[str, Recursion] = {
     "maximum": Recursion(values=lambda _: range(2)),
     "extremal": Recursion(values=lambda _: range(2)),
     "intersection_closed": Recursion(values=lambda _: range(2), kept_by_flips=False),
+    "sign_rank": Recursion(),
     "graph_degree": Recursion(),
     "dual_vc": Recursion(kept_by_flips=False),
     "self_directed": Recursion(),

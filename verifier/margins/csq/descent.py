@@ -5,12 +5,10 @@ from __future__ import annotations
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from verifier.margins.adam import Adam, Floats
 from verifier.margins.csq.problem import Correlators, Problem
 from verifier.model.run import Budget
-
-Floats = NDArray[np.float32]
 
 _STEPS, _STEP_COST = 400, 300_000
 _CELLS, _MOST_STARTS = 2**15, 32
@@ -50,7 +48,7 @@ def _climb(
     if problem.masses is not None:
         total = sum(problem.masses.tolist())
         signs *= np.array([mass / total for mass in problem.masses.tolist()], np.float32)
-    values, weights = _Adam(rng, starts, size, points), _Adam(rng, starts, concepts, size)
+    values, weights = Adam(rng, starts, size, points), Adam(rng, starts, concepts, size)
     scores = np.zeros(starts, np.float32)
     for step in range(_STEPS):
         budget.spend(0)
@@ -80,16 +78,3 @@ def _shortfall(margins: Floats, wanted: float, sharpness: float) -> Floats:
     """Near 1 well below the margin wanted, and near 0 well above it."""
     pull: Floats = 1 / (1 + np.exp(np.clip(sharpness * (margins - wanted), -30, 30)))
     return pull
-
-
-class _Adam:
-    """A point that moves by Kingma and Ba's rule: each coordinate's step is scaled by its recent gradients."""
-
-    def __init__(self, rng: np.random.Generator, *shape: int) -> None:
-        self.point = rng.uniform(-1, 1, shape).astype(np.float32)
-        self._mean, self._square = np.zeros((2, *shape), np.float32)
-
-    def move(self, gradient: Floats, rate: float) -> None:
-        self._mean += 0.2 * (gradient - self._mean)
-        self._square += 0.05 * (gradient * gradient - self._square)
-        self.point += rate * self._mean / (np.sqrt(self._square) + 1e-12)

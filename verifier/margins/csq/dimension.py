@@ -17,6 +17,7 @@ from verifier.margins.csq import obstacles
 from verifier.margins.csq.constructions import constructions
 from verifier.margins.csq.covering import NoCover, decide
 from verifier.margins.csq.descent import descend
+from verifier.margins.csq.hard_parts import by_minors
 from verifier.margins.csq.obstacles import Obstacle
 from verifier.margins.csq.problem import Correlators, Problem
 from verifier.margins.csq.voting import find_voters
@@ -27,6 +28,7 @@ from verifier.model.run import Budget, Spent
 
 WORK = 10**9
 """For each unit of effort. Every stage of a search gets a fixed multiple of it."""
+_LONG_PROOF = 80
 _MOST_VOTES = 20_000
 _FRONTIER_STEP = Fraction(1, 240)
 
@@ -70,9 +72,10 @@ def csq_dim_bounds(
 
 
 class Search:
-    """For a class that is not empty."""
+    """For a class that is not empty. Unless it is `patient`, it looks for no long proof through minors."""
 
-    def __init__(self, problem: Problem, effort: int, seed: int) -> None:
+    def __init__(self, problem: Problem, effort: int, seed: int, *, patient: bool = True) -> None:
+        self._patient = patient
         self._problem, self._work, self._rng = problem, effort * WORK, np.random.default_rng(seed)
         self._seen: list[Correlators] = []
 
@@ -83,14 +86,19 @@ class Search:
         self._seen.append(self._known.correlators)
         yield self._known
         # The solver settles tiny classes before a heuristic has begun. Its long turn comes last.
+        # The others have a short turn first too, since one of them often succeeds at once where another cannot.
         bilinear = self._problem.masses is None and not self._problem.boolean
         stages = (
             map(self._keep, written),
             map(self._raise, self._obstacles()),
             self._solve(Budget(self._work), most=2 if bilinear else math.inf),
-            self._guess(),
+            self._guess(self._work // 20),
+            self._refute(Budget(3 * self._work if bilinear else 0)),
+            self._guess(self._work),
+            self._refute(Budget(_LONG_PROOF * self._work if bilinear and self._patient else 0)),
             self._relax(Budget(30 * self._work)),
             self._solve(Budget((3 if bilinear else 12 if self._problem.boolean else 30) * self._work)),
+            self._refute(Budget(5 * self._work if self._problem.masses is None and not bilinear else 0)),
         )
         for stage in stages:
             while self._known.lower < self._known.upper and (known := next(stage, None)):
@@ -133,9 +141,17 @@ class Search:
         if problem.boolean:
             yield obstacles.by_columns(problem)
         yield obstacles.by_rank(problem)
-        # The spectral bound on d³ is at most the shorter side. Discrepancy, on as many points as it can take, is less.
+        if problem.boolean:
+            yield obstacles.by_neighbours(problem)
+        # The shorter side is the most that these bounds give for (d + 1)² / 4 and for d³. Discrepancy gives less.
+        if 4 * min(problem.signs.shape) > (self._known.lower + 1) ** 2:
+            yield from obstacles.by_norm(problem, "angle")
         if min(problem.signs.shape) > self._known.lower**3:
-            yield from obstacles.by_spectrum(problem)
+            yield obstacles.by_spectrum(problem)
+
+    def _refute(self, budget: Budget) -> Iterator[Dimension]:
+        while budget.left and (found := by_minors(self._problem, d := self._known.lower, d, budget)):
+            yield self._raise(found)
 
     def _solve(self, budget: Budget, most: float = math.inf) -> Iterator[Dimension]:
         with suppress(Spent):
@@ -156,23 +172,21 @@ class Search:
                 while isinstance(found := decide(real, d := self._known.lower, Fraction(1, d), budget), NoCover):
                     yield self._rule_out(found)
 
-    def _guess(self) -> Iterator[Dimension]:
+    def _guess(self, work: int) -> Iterator[Dimension]:
         """Bisection, from the small end, where attempts are cheap. A failure proves nothing."""
         untried = self._known.lower
         while untried < self._known.upper:
             d = min(math.ceil(1.5 * untried), (untried + self._known.upper) // 2)
-            if found := self._attempt(d):
+            if found := self._attempt(d, work):
                 yield self._keep(found)
             else:
                 untried = d + 1
 
-    def _attempt(self, d: int) -> Correlators | None:
-        """Each search has a short turn first, since one of them often succeeds at once where the other cannot."""
+    def _attempt(self, d: int, work: int) -> Correlators | None:
         weight = max(takewhile(lambda total: count_votes(d, total) <= _MOST_VOTES, range(1, d + 1, 2)), default=1)
-        for work in (self._work // 20, self._work):
-            if self._problem.masses is None:
-                with suppress(Spent):
-                    return find_voters(self._problem, d, weight, Budget(2 * work), self._rng)
+        if self._problem.masses is None:
             with suppress(Spent):
-                return descend(self._problem, d, Fraction(1, d), Budget(6 * work), self._rng)
+                return find_voters(self._problem, d, weight, Budget(2 * work), self._rng)
+        with suppress(Spent):
+            return descend(self._problem, d, Fraction(1, d), Budget(6 * work), self._rng)
         return None

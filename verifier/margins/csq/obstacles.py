@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.checker.evidence.csq import ByCorrelations, ByCounting, ByDiscrepancy, BySpectrum, LowerBound
+from verifier.checker.evidence.csq import ByCorrelations, ByCounting, ByDiscrepancy, ByNorm, BySpectrum, LowerBound
 from verifier.checker.obstacles import Fewest, by_gram_matrix, fewest_functions
 from verifier.dimensions.vc import shattered_sets
 from verifier.margins.csq.problem import Problem, rows_of, with_negations
@@ -58,6 +59,11 @@ def by_columns(problem: Problem) -> Obstacle:
     return obstacle(problem, ByCounting(by="columns"))
 
 
+def by_neighbours(problem: Problem) -> Obstacle:
+    """The bound for Boolean functions from two concepts that differ at one point, where the columns leave no room."""
+    return obstacle(problem, ByCounting(by="neighbours"))
+
+
 def by_votes(problem: Problem) -> Obstacle:
     """The bound for whole weights from the number of concepts."""
     return obstacle(problem, ByCounting(by="votes"))
@@ -65,15 +71,15 @@ def by_votes(problem: Problem) -> Obstacle:
 
 def by_rank(problem: Problem) -> Obstacle:
     """The best bound on the sign rank: on all points, or on some where ±concepts take many labellings."""
-    telling = _telling_points(problem.signs, _TELLING_POINTS)
+    telling = telling_points(problem.signs, _TELLING_POINTS)
     shattered = last(shattered_sets(with_negations(problem.signs[:, telling])))
     choices = [None, telling[list(shattered)], *(telling[:count] for count in range(len(shattered) + 2, len(telling)))]
     found = (obstacle(problem, ByCounting(by="rank"), columns=columns) for columns in ticking(choices))
     return max(found, key=lambda candidate: candidate.fewest(1))
 
 
-def _telling_points(signs: Integers, most: int) -> Indices:
-    """Each in turn tells apart as many concepts, up to sign, as it can."""
+def telling_points(signs: Integers, most: int) -> Indices:
+    """At most so many columns. Each in turn tells apart as many concepts, up to sign, as it can."""
     if signs.shape[1] <= most:
         return np.arange(signs.shape[1])
     labels, chosen = signs == signs[:, :1], [0]
@@ -91,7 +97,7 @@ def _telling_points(signs: Integers, most: int) -> Indices:
 
 
 def _part(problem: Problem, most_rows: int, most_columns: int) -> tuple[Indices, Indices, Floats]:
-    columns = _telling_points(problem.signs, most_columns)
+    columns = telling_points(problem.signs, most_columns)
     signs = problem.signs[:, columns]
     rows = _far_apart(signs, np.ones(len(columns)), most_rows)
     return rows, columns, signs[rows].astype(np.float64)
@@ -126,26 +132,34 @@ def by_discrepancy(problem: Problem) -> Obstacle:
     return obstacle(problem, ByDiscrepancy(weights=_flat(_whole(best))), rows, columns)
 
 
-def by_spectrum(problem: Problem) -> list[Obstacle]:
-    """Spectral bounds: with weights B found on a part of the matrix, and if it is larger, with equal ones on more."""
+def by_spectrum(problem: Problem) -> Obstacle:
+    """The spectral bound, with weights B found on a part of the matrix."""
     rows, columns, signs = _part(problem, *_SPECTRAL_SHAPE)
     weights = _whole(_spectral_weights(signs))
     right = np.abs(np.linalg.eigh(weights.T @ weights.astype(np.float64))[1][:, -1])
-    found = [_spectral(problem, rows, columns, weights, _whole(weights @ right), _whole(right))]
-    if signs.shape != problem.signs.shape:
-        rows, columns = (np.arange(min(_DISC_SIDE, count)) for count in problem.signs.shape)
-        found.append(_spectral(problem, rows, columns, None, np.ones_like(rows), np.ones_like(columns)))
-    return found
-
-
-def _spectral(
-    problem: Problem, rows: Indices, columns: Indices, weights: Integers | None, left: Integers, right: Integers
-) -> Obstacle:
-    signed = (1 if weights is None else weights) * problem.signs[np.ix_(rows, columns)]
-    signed = signed if len(rows) < len(columns) else signed.T
-    listed, eigenvalue = None if weights is None else _flat(weights), _eigenvalue(product(signed, signed.T))
-    bound = BySpectrum(weights=listed, left=_flat(left), right=_flat(right), eigenvalue=eigenvalue)
+    eigenvalue = _squared_norm(weights * problem.signs[np.ix_(rows, columns)])
+    bound = BySpectrum(
+        weights=_flat(weights), left=_flat(_whole(weights @ right)), right=_flat(_whole(right)), eigenvalue=eigenvalue
+    )
     return obstacle(problem, bound, rows, columns)
+
+
+def by_norm(problem: Problem, by: Literal["angle", "forster"]) -> list[Obstacle]:
+    """Bounds from the spectral norm: of a square part whose rows are far apart, and of as much as can be checked."""
+    side = min(_ELIMINATION_SIDE, *problem.signs.shape)
+    parts = [_part(problem, side, side)[:2]]
+    if problem.signs.shape != (side, side):
+        parts.append((np.arange(min(_DISC_SIDE, len(problem.rows))), np.arange(min(_DISC_SIDE, len(problem.points)))))
+    return [
+        obstacle(problem, ByNorm(by=by, eigenvalue=_squared_norm(problem.signs[np.ix_(rows, columns)])), rows, columns)
+        for rows, columns in parts
+    ]
+
+
+def _squared_norm(matrix: Integers) -> Fraction:
+    """At least the square of the spectral norm."""
+    matrix = matrix if len(matrix) < matrix.shape[1] else matrix.T
+    return _eigenvalue(product(matrix, matrix.T))
 
 
 def _spectral_weights(signs: Floats) -> Floats:

@@ -103,6 +103,13 @@ class Problem:
         values: Integers = found.values[:, self._sources] * self._flips
         return values
 
+    def weights_by_concept(self, found: Correlators) -> Integers:
+        """Over all distributions, a row of weights for each concept of the class, whose sum of W has its signs."""
+        weights = np.eye(len(found), dtype=np.int64) if found.weights is None else found.weights
+        first = signs_of(self.concepts)[:, self.points[0]]
+        each: Integers = weights[self.kinds] * (first * first[self.rows][self.kinds])[:, None]
+        return each
+
     def concept_text(self, row: int) -> str:
         return table_text(self.concepts.table(self.rows[row]), self.concepts.width)
 

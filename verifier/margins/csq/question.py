@@ -51,8 +51,9 @@ class CsqDimension(Quantity[Dimension]):
         if not len(problem.rows):
             yield Result.exactly(0, Ground.DEFINITION)
             return
-        among_others = run.budget is not None and problem.signs.size > _MOST_LABELS_FOR_FULL_EFFORT
-        search, bounds = Search(problem, run.effort - among_others, run.seed), None
+        among_others = run.budget is not None
+        effort = run.effort - (among_others and problem.signs.size > _MOST_LABELS_FOR_FULL_EFFORT)
+        search, bounds = Search(problem, effort, run.seed, patient=not among_others or effort > 1), None
         for known in search.dimension():
             if known.bounds != bounds:
                 yield Result(*(bounds := known.bounds), known)

@@ -13,6 +13,7 @@ from verifier.checker.obstacles import least_product
 from verifier.margins.csq import obstacles
 from verifier.margins.csq.constructions import constructions
 from verifier.margins.csq.dimension import WORK
+from verifier.margins.csq.hard_parts import by_minors
 from verifier.margins.csq.obstacles import Obstacle
 from verifier.margins.csq.problem import Correlators, Problem
 from verifier.margins.csq.voting import find_voters
@@ -77,9 +78,23 @@ def tradeoff_bounds(problem: Problem, effort: int = 1, seed: int = 0) -> Iterato
             d += 2
         else:
             yield (known := replace(known, voters=better))
+    budget = Budget(2 * effort * WORK)
+    while known.lower < known.upper and (found_by_minors := _against_the_least(problem, known, budget)):
+        minors = [*known.methods.get("minors", []), found_by_minors]
+        yield (known := replace(known, methods={**known.methods, "minors": minors}))
+
+
+def _against_the_least(problem: Problem, known: Tradeoff, budget: Budget) -> Obstacle | None:
+    """A bound by minors that rules out a pair of d and |S| whose product is the lower bound so far."""
+    sizes = {d: max(obstacle.fewest(d) for obstacle in known.obstacles) for d in range(1, known.lower + 1, 2)}
+    d = next(d for d, size in sizes.items() if d * size == known.lower)
+    return by_minors(problem, sizes[d], None, budget) or by_minors(problem, sizes[d], d, budget)
 
 
 def _methods(problem: Problem) -> Iterator[tuple[str, list[Obstacle]]]:
     yield "counting", [obstacles.by_votes(problem), obstacles.by_columns(problem), obstacles.by_rank(problem)]
     yield "discrepancy", [obstacles.by_discrepancy(problem)]
-    yield "spectral", obstacles.by_spectrum(problem)
+    yield (
+        "spectral",
+        [obstacles.by_spectrum(problem), *obstacles.by_norm(problem, "angle"), *obstacles.by_norm(problem, "forster")],
+    )

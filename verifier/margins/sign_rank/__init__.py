@@ -1,0 +1,1 @@
+"""The least rank of a real matrix with the signs of a class."""
