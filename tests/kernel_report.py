@@ -33,6 +33,7 @@ def floats_in(kernel):
 
 def run_every_search():
     assert verifier.profile("singletons:points=4").status == "exact"
+    assert verifier.csq_dim("singletons:points=6").value == 4
     assert fitting_automaton(Words.numbered(2, None), Sample({0: True, 1: False}), 2).size == 2
     with pytest.MonkeyPatch.context() as monkeypatch:
         set_speed_ups(monkeypatch, "compiled")

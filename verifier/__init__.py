@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from verifier.api.refuting import refute as refute
     from verifier.api.showing import latex as latex
     from verifier.api.showing import plot as plot
+    from verifier.api.sign_rank import sign_rank as sign_rank
     from verifier.api.statements import check as check
     from verifier.api.tables import table as table
     from verifier.api.tradeoffs import tradeoff as tradeoff
@@ -69,6 +70,7 @@ _NAMES: Catalogue[Any] = Catalogue(
         "recheck": "api.certificates:recheck",
         "refute": "api.refuting:refute",
         "table": "api.tables:table",
+        "sign_rank": "api.sign_rank:sign_rank",
         "tradeoff": "api.tradeoffs:tradeoff",
         "weight": "api.weights:weight",
     },

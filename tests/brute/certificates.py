@@ -204,6 +204,8 @@ def _of_signs(kind, question, concepts, domain):
         return max((weight(concept, basis) for concept in concepts), default=0)
     if not concepts:
         return 0
+    if kind == "sign-rank":
+        return csq.sign_rank(concepts)
     if kind == "tradeoff":
         return csq.tradeoff(concepts)
     masses = None

@@ -93,3 +93,23 @@ def is_planar(concepts):
         for flips in functions(points)
         for order in permutations(range(points))
     )
+
+
+def sign_rank(concepts):
+    """For up to five points. Rank m - k leaves k dependencies among the m points, and no concept has the signs of one.
+
+    One dependency can have any signs. Two have those of a walk that flips each point once.
+    """
+    points = len(concepts[0])
+    assert points <= 5
+    taken = {tuple(sign * label for label in f) for f in concepts for sign in (1, -1)}
+    if len(taken) == 2:
+        return 1
+    if is_planar(concepts):
+        return 2
+    has_walk = any(
+        all(tuple(-start[x] if x in order[:k] else start[x] for x in range(points)) not in taken for k in range(points))
+        for start in functions(points)
+        for order in permutations(range(points))
+    )
+    return points - has_walk - (len(taken) < 2**points)

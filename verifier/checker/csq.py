@@ -69,17 +69,17 @@ def check_tradeoff(question: AboutClass, evidence: TradeoffEvidence, audit: Audi
     return Bounds(least_product(obstacles), d * len(functions))
 
 
-def check_sign_rank(question: AboutClass, evidence: TradeoffEvidence, audit: Audit) -> Interval:
+def check_sign_rank(question: AboutClass, evidence: TradeoffEvidence, audit: Audit) -> Bounds:
     """Bounds on the fewest real functions of which every concept is the sign of a weighted sum."""
     if not question.domain.width or not len(_sign_matrix(question)):
-        return Interval(0, 0)
+        return Bounds(0, 0)
     upper = needed(evidence.upper, "upper")
     functions, unit = _read_functions(upper, question.domain, boolean=False)
     list(_vote_sums(upper, question, functions, unit))  # any margin will do
     with_d = [bound for bound in evidence.lower or () if isinstance(bound, ByMinors) and bound.d is not None]
     require(not with_d, "a bound by minors rules out only a margin")
     obstacles = _obstacles(evidence.lower, _FOR_SIGNS, question, None, audit)
-    return Interval(max((fewest(1) for fewest in obstacles), default=1), len(functions))
+    return Bounds(max((fewest(1) for fewest in obstacles), default=1), len(functions))
 
 
 def _sign_matrix(question: AboutClass) -> Rows:

@@ -1,4 +1,4 @@
-"""The commands for CSQ dimension and for the trade-off between weight and basis."""
+"""The commands for CSQ dimension, the trade-off between weight and basis, and sign-rank."""
 
 from __future__ import annotations
 
@@ -38,4 +38,16 @@ def tradeoff(**options: Any) -> verifier.Answer:
     return verifier.tradeoff(**options)
 
 
-COMMANDS = [csq_dim, tradeoff]
+@common.answering("sign-rank", seeded=True)
+@common.concepts
+@common.effort
+@common.certificate
+def sign_rank(**options: Any) -> verifier.Answer:
+    """The least rank of a real matrix with the signs of the class.
+
+    Example: verifier sign-rank singletons:points=5
+    """
+    return verifier.sign_rank(**options)
+
+
+COMMANDS = [csq_dim, tradeoff, sign_rank]

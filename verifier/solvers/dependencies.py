@@ -1,4 +1,4 @@
-"""Positive whole multiples of some vectors that add up to exactly 0. HiGHS picks the vectors, and FLINT the multiples."""
+"""Positive whole multiples of vectors that add up to exactly 0. HiGHS picks the vectors, and FLINT the multiples."""
 
 from __future__ import annotations
 

@@ -64,6 +64,7 @@ KINDS = {
     "consistent-rows": (verifier.consistent, ROWS, {"sample": {"4": 1, "3": 1}}),
     "fingerprint-rows": (verifier.fingerprint, ROWS, {"hypotheses": "singletons"}),
     "run-rows": (verifier.learn, ROWS, {"target": "table:0111"}),
+    "sign-rank": (verifier.sign_rank, "rows:11111,10000,01000,00100,00010,00001", {}),
     "tradeoff-rows": (verifier.tradeoff, ROWS, {"effort": 0}),
     "profile": (verifier.profile, "rows:000,100,010,110,011,101", {"only": IN_A_PROFILE}),
     "profiles": (profiles, [ROWS, "rows:00,01,11"], {"only": ["vc", "rtd"]}),

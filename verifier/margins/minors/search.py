@@ -97,7 +97,7 @@ class _Search:
         With a clash comes whether it took more than looking ahead, which would find its images anyway.
         """
         relations, minor = self._relations, 0
-        if unknown := self._minors - np.count_nonzero(self._signs):
+        if unknown := self._minors - int(np.count_nonzero(self._signs)):
             self._budget.spend(unknown * (10 * len(relations.listed) + 100 * relations.uses.shape[1]))
             codes = relations.codes(self._signs)
             minor, fails = look_ahead(self._last_failure, self._signs, codes, *self._arrays, self._worth)
