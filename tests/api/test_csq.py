@@ -92,7 +92,7 @@ def test_tradeoffs_are_certified_in_full(concepts, lower, upper, tmp_path):
 def test_each_method_is_reported_and_the_best_named():
     code, answer = run_json("tradeoff", "decision-list:n=3", "--effort", 0)
     assert (code, answer["best_method"]) == (3, "counting")
-    assert answer["lower_bounds"] == {"counting": 18, "discrepancy": 4, "spectral": 3}
+    assert answer["lower_bounds"] == {"counting": 18, "discrepancy": 4, "spectral": 8}
 
 
 def test_the_protocol_runs():

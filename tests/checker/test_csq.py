@@ -13,7 +13,7 @@ from verifier.checker import obstacles
 from verifier.checker.evidence.csq import ByCorrelations, ByCounting, ByDiscrepancy
 from verifier.checker.obstacles import count_votes
 from verifier.formats.inputs import read_class
-from verifier.margins.csq.obstacles import by_discrepancy, by_spectrum
+from verifier.margins.csq.obstacles import by_discrepancy, by_norm, by_spectrum
 from verifier.margins.csq.problem import Problem, rows_of
 from verifier.model.errors import Rejected
 
@@ -136,4 +136,5 @@ def test_the_searches_come_near_known_optima():
         return Problem(read_class(text).listing().matrix, boolean=True)
 
     assert 330 <= by_discrepancy(problem("decision-list:n=3")).fewest(F(1, 100)) <= 336
-    assert max(bound.fewest(1) for bound in by_spectrum(problem("parity:n=6"))) == 64
+    assert max(bound.fewest(1) for bound in by_norm(problem("parity:n=6"), "angle")) == 64
+    assert by_spectrum(problem("parity:n=4")).fewest(1) == 16

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import verifier
 from tests.brute import csq as brute
+from verifier.certificates.checking import check
 from verifier.checker.errors import Rejected
 from verifier.classes import sets
 from verifier.formats.inputs import read_class
@@ -64,6 +65,5 @@ def test_a_proof_against_a_margin_is_no_bound_on_the_sign_rank(tmp_path):
     verifier.csq_dim("singletons:points=6", certificate=(file := tmp_path / "proof.json"))
     stored = json.loads(file.read_text())
     stored["kind"], stored["question"] = "sign-rank", {key: stored["question"][key] for key in ("domain", "class")}
-    file.write_text(json.dumps(stored))
     with pytest.raises(Rejected, match="only a margin"):
-        verifier.recheck(file)
+        check(stored)
