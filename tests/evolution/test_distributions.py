@@ -36,6 +36,10 @@ def hopeful_landscape(generator, target, states=4):
     return landscape
 
 
+def seeds(quick, every):
+    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, every))]
+
+
 def rows(*targets):
     return "rows:" + ",".join("".join("01"[label > 0] for label in target) for target in targets)
 
@@ -51,7 +55,7 @@ def over_all(concepts, epsilon, landscape, generations, **options):
     )
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", seeds(12, 100))
 def test_the_value_is_the_least_over_every_face(seed):
     generator = random.Random(seed)
     target = [generator.choice((-1, 1)) for _ in range(3)]
@@ -67,7 +71,7 @@ def test_the_value_is_the_least_over_every_face(seed):
     assert answer.value == chance(weights_of(answer, rows(target)))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(2, 12))
 def test_no_distribution_of_a_grid_is_worse(seed):
     target = [1, -1, 1, 1, -1]
     landscape = hopeful_landscape(random.Random(seed), target, 6)
