@@ -31,7 +31,7 @@ def test_what_is_trusted_is_measured():
     assert {"families.dfa.encoding", "checker.refutation"} <= trusted("smallest-dfa")
     assert not trusted("smallest-dfa") & {"families.dfa.clique", "families.dfa.merging", "formats.strings"}
     assert "families.normal_form" in trusted("consistent")
-    assert not trusted("consistent") & {"encodings.formula", "checker.refutation"}
+    assert not trusted("consistent") & {"families.closure", "checker.refutation"}
     assert "certificates.definitions" in trusted("queries")
     assert "families.closure" not in trusted("queries")
 

@@ -27,8 +27,8 @@ class _TooManyError(Exception):
 
 def by_definition(family: ConceptClass) -> set[int] | None:
     """The tables of the concepts, or None if the family is not defined here or they take too many steps."""
-    define, parameters = _DEFINITIONS.get(family.name), family.parameters()
-    if define and family.name not in REGISTERED and parameters.keys() <= signature(define).parameters.keys():
+    define = None if family.name in REGISTERED else _DEFINITIONS.get(family.name)
+    if define and (parameters := family.parameters()).keys() <= signature(define).parameters.keys():
         with suppress(_TooManyError):
             _afford(family.domain.width)
             return define(family.domain, **parameters)

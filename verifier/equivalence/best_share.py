@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verifier.equivalence.game.setting import GameQuestion
@@ -65,6 +65,9 @@ class BestShare(GameQuestion[BestSoFar]):
             write = member_writer(question["hypotheses"], self.concepts.domain)
             evidence = BestHypothesis(write(best.choice.hypothesis) if best.choice else None)
             yield Certificate("fingerprint", question, result.lower.value, result.upper.value, evidence)
+
+    def witnesses(self, result: Result[BestSoFar], run: Run) -> Iterator[Certificate[object]]:
+        return iter(()) if result.no else self.prove(replace(result, upper=ONE), run)
 
     def headline(self, result: Result[BestSoFar]) -> str:
         if result.found is None:

@@ -179,25 +179,41 @@ class OneRun(LearnerQuestion[Transcript]):
             yield transcript.result
 
     def prove(self, result: Result[Transcript], run: Run) -> Iterator[Certificate[object]]:
-        from verifier.checker.evidence.learning import Dialogue
         from verifier.oracles.refutations import nothing_fits
 
         transcript = result.found or Transcript()
         if transcript.ending is Ending.OUTSIDE_CLASS and transcript.sample is not None:
             yield from nothing_fits(self.concepts, transcript.sample)
         elif transcript.ending is Ending.IDENTIFIED and self.target is not None:
-            family, hypotheses, rounds = self.concepts, self.usable_hypotheses, transcript.rounds
-            asked = [record.query for record in rounds]
-            member = asked[-1] if hypotheses is None else look_up(family, self.target)
+            is_proper = self.usable_hypotheses is None
+            member = transcript.rounds[-1].query if is_proper else look_up(self.concepts, self.target)
             assert isinstance(member, Representation)  # or the run would not have counted as a success
-            replies = tuple(str(record.counterexample) for record in rounds[:-1])
-            if hypotheses and hypotheses.holds_every_function:
-                hypotheses = Everything(family.domain)  # so that any query can be written, as a table
-            target = Single(family.domain, self.target)
-            question = question_to_data(family, hypotheses=hypotheses or family, target=target)
-            as_query, as_member = (member_writer(question[key], family.domain) for key in ("hypotheses", "class"))
-            evidence = Dialogue(tuple(map(as_query, asked)), replies, as_member(member))
-            yield Certificate("run", question, len(rounds), len(rounds), evidence)
+            yield self._dialogue(transcript, self.target, self.concepts, member)
+
+    def witnesses(self, result: Result[Transcript], run: Run) -> Iterator[Certificate[object]]:
+        # To find the target in the class takes a search, so here the hypotheses stand in for the class.
+        if (transcript := result.found) and transcript.ending is Ending.IDENTIFIED and self.target is not None:
+            yield self._dialogue(transcript, self.target, self._written_hypotheses, transcript.rounds[-1].query)
+
+    @property
+    def _written_hypotheses(self) -> ConceptClass:
+        hypotheses = self.usable_hypotheses
+        if hypotheses and hypotheses.holds_every_function:
+            return Everything(self.concepts.domain)  # so that any query can be written, as a table
+        return hypotheses or self.concepts
+
+    def _dialogue(
+        self, transcript: Transcript, target: Representation, family: ConceptClass, member: Representation
+    ) -> Certificate[object]:
+        """The certificate of a run that ended at the target, which is this member of the family."""
+        from verifier.checker.evidence.learning import Dialogue
+
+        rounds, domain = transcript.rounds, family.domain
+        question = question_to_data(family, hypotheses=self._written_hypotheses, target=Single(domain, target))
+        as_query, as_member = (member_writer(question[key], domain) for key in ("hypotheses", "class"))
+        replies = tuple(str(record.counterexample) for record in rounds[:-1])
+        evidence = Dialogue(tuple(as_query(record.query) for record in rounds), replies, as_member(member))
+        return Certificate("run", question, len(rounds), len(rounds), evidence)
 
     def headline(self, result: Result[Transcript]) -> str:
         return self._told(result.found or Transcript())

@@ -77,10 +77,13 @@ class WorstSubclass(GameQuestion[Subclass]):
         from verifier.equivalence.game.strategy import signed
 
         if worst := result.found:
-            question = self.stated(hypotheses=self.allowed, sample=self.sample)
             members = tuple(map(self.row_text, bits.members(worst.members)))
             evidence = HardSubclass(members, tuple(signed(literal ^ 1) for literal in worst.literals))
+            question = self.stated(hypotheses=self.allowed, sample=self.sample)
             yield Certificate("worst-subclass", question, least_possible(self.game.board), worst.value, evidence)
+
+    def witnesses(self, result: Result[Subclass], run: Run) -> Iterator[Certificate[object]]:
+        return self.prove(result, run)
 
     def headline(self, result: Result[Subclass]) -> str:
         if result.no:

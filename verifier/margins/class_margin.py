@@ -91,6 +91,11 @@ class ClassMargin(BasisQuestion[Margins]):
                 "margin", question, found.lower, found.upper, margin_evidence(found, self.voters, question)
             )
 
+    def witnesses(self, result: Result[Margins], run: Run) -> Iterator[Certificate[object]]:
+        if result.found and (worst := result.found.worst):
+            alone = Margins(worst, (worst,) if worst[1].lower else None)
+            yield from self._about_one(worst[0], replace(result, found=alone), run)
+
     def headline(self, result: Result[Margins]) -> str:
         sentence, vote = super().headline(result), result.found.vote if result.found else None
         if result.value == math.inf:

@@ -82,6 +82,11 @@ class ClassWeight(BasisQuestion[Weights]):
                 "weight", question, found.lower, found.upper, weight_evidence(found, self.voters, question)
             )
 
+    def witnesses(self, result: Result[Weights], run: Run) -> Iterator[Certificate[object]]:
+        if result.found and (worst := result.found.worst):
+            alone = Weights(worst, ((worst[0], worst[1].weights),) if worst[1].weights else None)
+            yield from self._about_one(worst[0], replace(result, found=alone), run)
+
     def headline(self, result: Result[Weights]) -> str:
         if result.value == math.inf:
             return "The weight is inf: under the distribution, the concept is uncorrelated with the whole basis."

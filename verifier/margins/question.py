@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.basis import Basis
+from verifier.families.explicit import Single
 from verifier.families.tables import Table
 from verifier.families.threshold.definition import Threshold
-from verifier.model.bounds import Found, Undefined
+from verifier.model.bounds import Found, Result, Undefined
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.domain import Cube
 from verifier.model.run import Run
+from verifier.model.sample import NO_SAMPLE
 from verifier.quantities.quantity import Quantity
 from verifier.questions.conventions import THRESHOLDS
 
@@ -34,6 +38,14 @@ class BasisQuestion(Quantity[Found]):
 
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {"basis": self.voters}
+
+    def _about_one(self, concept: Representation, result: Result[Found], run: Run) -> Iterator[Certificate[object]]:
+        """Certificates that the concept is in the class, and that by itself it has this result."""
+        from verifier.oracles.refutations import consistent_certificate
+
+        yield from replace(self, concepts=Single(self.concepts.domain, concept)).prove(result, run)
+        if not self.concepts.only_member:
+            yield consistent_certificate(self.concepts, NO_SAMPLE, concept)
 
     def _concept_details(self, concept: Representation, weights: dict[int, int]) -> Json:
         domain, threshold = self.concepts.domain, None

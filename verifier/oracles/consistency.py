@@ -89,6 +89,16 @@ class Consistency(SampleQuestion[Fit]):
             details |= {"another": fit.another[1], "they_differ_at": self.concepts.domain.name(fit.another[0])}
         return details
 
+    def witnesses(self, result: Result[Fit], run: Run) -> Iterator[Certificate[object]]:
+        fit = result.found or Fit()
+        for member in filter(None, (fit.member, fit.another and fit.another[1])):
+            from verifier.oracles.refutations import consistent_certificate
+
+            yield self._about_the_labels(consistent_certificate(self.concepts, self.sample, member))
+
+    def _about_the_labels(self, on_sample: Certificate[object]) -> Certificate[object]:
+        return on_sample
+
     def _certificates(
         self, result: Result[Fit], sample: Sample, checked: Value | None = None
     ) -> Iterator[Certificate[object]]:
@@ -178,7 +188,10 @@ class AcceptingLanguage(Consistency):
         fitter = self.concepts.language_fitter
         checked = result.lower.value if fitter and fitter.is_smallest else None
         for on_words in self._certificates(result, result.found.words if result.found else NO_SAMPLE, checked):
-            yield replace(on_words, question=on_words.question | {"language": str(self.language)})
+            yield self._about_the_labels(on_words)
+
+    def _about_the_labels(self, on_sample: Certificate[object]) -> Certificate[object]:
+        return replace(on_sample, question=on_sample.question | {"language": str(self.language)})
 
     def _wording(self, member: Representation | None) -> tuple[str, str]:
         if member is None:

@@ -48,7 +48,7 @@ class Quantity(ClassQuestion[Found]):
         return "listing" in vars(self)
 
     def stated(self, **others: Any) -> Json:
-        """The question as a certificate holds it, with these other parts."""
+        """The question as a certificate holds it, with these other parts. Call it after any use of `listing`."""
         from verifier.formats.question import question_to_data
 
         is_whole = self.is_listed and not getattr(self, "sample", None)

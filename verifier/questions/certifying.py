@@ -15,6 +15,7 @@ from verifier.checker.audit import THE_VALUE, Audit, Bounds
 from verifier.checker.certificate import read_claims, verify
 from verifier.checker.classes import Concepts
 from verifier.checker.domain import Domain
+from verifier.families.registry import REGISTERED
 from verifier.formats.writing import PathLike, writing
 from verifier.model.bounds import Bound, Ground
 from verifier.model.certificate import Certificate
@@ -28,6 +29,8 @@ def confirm(witness: Certificate[object]) -> None:
     """Raises `Fault` if the checker rejects the witness, and `BadInput` if it cannot tell."""
 
     def family(text: str, domain: Domain, audit: Audit) -> Concepts:
+        if text.partition(":")[0] in REGISTERED:
+            raise BadInput("a user's family need not read its members back")
         try:
             return read_family(text, domain, audit)
         except Rejected as error:  # a class from Python may have no class string, which is no fault of the witness

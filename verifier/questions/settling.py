@@ -16,7 +16,7 @@ from verifier.formats.writing import PathLike, check_writable, writing
 from verifier.model.bounds import Found, Result, Undefined
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
-from verifier.model.errors import BadInput, Fault, Stopped, VerifierError
+from verifier.model.errors import BadInput, Fault, Rejected, Stopped, VerifierError
 from verifier.model.limits import LISTING_WORK
 from verifier.model.numbers import counted
 from verifier.model.run import Run
@@ -28,7 +28,7 @@ from verifier.questions.question import Question
 _TO_PROVE, _TO_CHECK, _TO_DRAW = 0.5, 0.8, 1.0
 
 # Checking witnesses is cheap if it lists little, and takes so many seconds and this share of the search's time.
-_CHEAP_LISTING, _TO_CONFIRM, _SHARE_TO_CONFIRM = 2**20, 0.5, 0.1
+_CHEAP_LISTING, _TO_CONFIRM, _SHARE_TO_CONFIRM = 2**18, 0.5, 0.1
 
 Watcher = Callable[[Callable[[], Answer], bool], None]
 """Gets a way to build the latest answer, which takes a little work, and whether the search has ended with it."""
@@ -218,6 +218,8 @@ class _Settling(Generic[Found]):
             except Stopped as reason:
                 excuse = str(reason)
                 checking = checking.with_overtime(_TO_CHECK - _TO_PROVE)
+            except Rejected as error:
+                raise Fault(f"our own evidence was rejected: {error}") from error
         try:
             if self._proof is not None:
                 with checking.active():

@@ -84,9 +84,13 @@ class Queries(GameQuestion[Opening]):
         from verifier.checker.evidence.learning import Strategies
 
         if result.found:
-            question = self.stated(hypotheses=self.allowed, membership=int(self.membership))
             evidence = Strategies(**self._strategies(result))
+            question = self.stated(hypotheses=self.allowed, membership=int(self.membership))
             yield Certificate("queries", question, result.lower.value, result.upper.value, evidence)
+
+    def witnesses(self, result: Result[Opening], run: Run) -> Iterator[Certificate[object]]:
+        # Nothing short of both strategies, which take a search, shows that a first query is a good one.
+        return self.prove(result, run) if result.found and result.found.no_hypothesis else iter(())
 
     @cached_property
     def _built(self) -> dict[tuple[int, int], dict[str, Strategy]]:

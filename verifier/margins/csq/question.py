@@ -64,8 +64,7 @@ class CsqDimension(Quantity[Dimension]):
             yield Result(*known.bounds, known)
 
     def prove(self, result: Result[Dimension], run: Run) -> Iterator[Certificate[CsqEvidence]]:
-        fixed = self.distribution and plain(self.distribution.named(self.concepts.domain))
-        question = self.stated(distribution=fixed, boolean=int(self.boolean))
+        question = self._question()
         if known := result.found:
             lower = (known.obstacle.evidence(self.problem),) if known.obstacle else ()
             evidence = CsqEvidence(self.problem.evidence(known.correlators), lower)
@@ -75,6 +74,15 @@ class CsqDimension(Quantity[Dimension]):
                 yield Certificate("csq-dim", question, known.lower, known.upper, evidence)
         elif result.value == 0:
             yield Certificate("csq-dim", question, 0, 0, CsqEvidence())
+
+    def witnesses(self, result: Result[Dimension], run: Run) -> Iterator[Certificate[object]]:
+        if known := result.found:
+            evidence = CsqEvidence(self.problem.evidence(known.correlators), ())
+            yield Certificate("csq-dim", self._question(), 1, known.upper, evidence)
+
+    def _question(self) -> Json:
+        fixed = self.distribution and plain(self.distribution.named(self.concepts.domain))
+        return self.stated(distribution=fixed, boolean=int(self.boolean))
 
     def headline(self, result: Result[Dimension]) -> str:
         if result.found is None:

@@ -52,6 +52,11 @@ class LeastProduct(Quantity[Tradeoff]):
         elif result.value == 0:
             yield Certificate("tradeoff", question, 0, 0, TradeoffEvidence())
 
+    def witnesses(self, result: Result[Tradeoff], run: Run) -> Iterator[Certificate[object]]:
+        if known := result.found:
+            evidence = TradeoffEvidence(self.problem.evidence(known.voters), ())
+            yield Certificate("tradeoff", self.stated(), 1, known.upper, evidence)
+
     def headline(self, result: Result[Tradeoff]) -> str:
         if result.value == 0:
             return "The class is empty, so the least d·|S| is 0."

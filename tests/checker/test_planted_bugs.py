@@ -1,0 +1,121 @@
+"""A bug in a search gives no wrong answer that is shown, and no wrong certificate."""
+
+from dataclasses import replace
+from fractions import Fraction
+from pkgutil import resolve_name
+
+import pytest
+
+import verifier
+from verifier.families.dfa.clique import distinct_prefixes
+from verifier.model.sample import NO_SAMPLE
+
+ROWS = "rows:0001,0010,0100,1000,0111"
+WORDS = {"": 0, "01": 0, "1": 0, "00": 1, "10": 0}
+
+
+def each(change):
+    """The bug that changes all that a search yields."""
+    return lambda search: lambda *arguments, **options: map(change, search(*arguments, **options))
+
+
+def returned(change):
+    return lambda search: lambda *arguments, **options: change(search(*arguments, **options))
+
+
+# The function with the bug, the bug, a question that meets it, and whether the witness alone gives it away.
+BUGS = {
+    "consistent: the sample is lost": (
+        "oracles.automatic:Automatic.consistent",
+        lambda search: lambda engine, sample: search(engine, NO_SAMPLE),
+        (verifier.consistent, "dnf:n=3,terms=3", {"sample": "hex:e8"}),
+        True,
+    ),
+    "smallest: small sizes are skipped": (
+        "oracles.fitting:fit",
+        lambda search: (
+            lambda family, *rest, **options: None if family.size_bound < 5 else search(family, *rest, **options)
+        ),
+        (verifier.consistent, "dnf:n=3", {"sample": "formula:x1 | x2 & x3", "smallest": True, "engine": "sat"}),
+        False,
+    ),
+    "smallest: the clique is none": (
+        "families.dfa.definition:distinct_prefixes",
+        lambda _: lambda words, sample: tuple(sorted({*distinct_prefixes(words, sample), 2})),
+        (verifier.consistent, "dfa", {"sample": WORDS, "smallest": True}),
+        False,
+    ),
+    "fingerprint: a share is too high": (
+        "equivalence.oracles:EngineOracles.choices",
+        each(lambda choice: replace(choice, share=Fraction(9, 10))),
+        (verifier.fingerprint, "conjunction:n=2", {}),
+        True,
+    ),
+    "fingerprint: the listing loses a concept": (
+        "families.conjunction:list_unions",
+        returned(lambda listing: listing.take(slice(1, None))),
+        (verifier.fingerprint, "conjunction:n=2", {}),
+        False,
+    ),
+    "worst-subclass: a fingerprint is lost": (
+        "equivalence.worst_subclass:harder_subclasses",
+        each(lambda subclass: replace(subclass, literals=subclass.literals[1:])),
+        (verifier.fingerprint, ROWS, {"worst_subclass": True}),
+        True,
+    ),
+    "queries: a bound by counting is too low": (
+        "equivalence.game.board:Board.plain_bound",
+        returned(lambda bound: min(3, bound)),
+        (verifier.queries, "conjunction:n=2", {}),
+        False,
+    ),
+    "run: a counterexample is misnamed": (
+        "model.domain:Cube.name",
+        lambda name: lambda cube, point: name(cube, point ^ 1),
+        (verifier.learn, "conjunction:n=2", {"target": "table:0010", "hypotheses": "all"}),
+        True,
+    ),
+    "margin: weights are misplaced": (
+        "margins.class_margin:margin_bounds",
+        each(lambda margin: replace(margin, weights={(place + 1) % 3: w for place, w in margin.weights.items()})),
+        (verifier.margin, "formula:x1 & ~x2 ^ 0", {}),
+        True,
+    ),
+    "margin: an orbit is lost": (
+        "margins.orbits:first_of_each_orbit",
+        returned(lambda firsts: firsts[:-1]),
+        (verifier.margin, "rows:0011,0101,0001", {"basis": "rows:1111,0011,0101"}),
+        False,
+    ),
+    "weight: a sign is lost": (
+        "margins.class_weight:weight_bounds",
+        each(lambda weight: replace(weight, weights={place: abs(w) for place, w in weight.weights.items()})),
+        (verifier.weight, "table:0001", {}),
+        True,
+    ),
+    "csq-dim: a margin is too high": (
+        "margins.csq.problem:Correlators.dimension",
+        lambda _: property(lambda found: 1),
+        (verifier.csq_dim, "rows:01,11", {"effort": 0}),
+        True,
+    ),
+    "tradeoff: an obstacle proves too much": (
+        "margins.tradeoff.bounds:least_product",
+        returned(lambda bound: bound + 1),
+        (verifier.tradeoff, "decision-list:n=3", {"effort": 0}),
+        False,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_the_checker_catches_it(name, monkeypatch, tmp_path):
+    place, bug, (ask, concepts, options), is_in_witness = BUGS[name]
+    monkeypatch.setattr(f"verifier.{place.replace(':', '.')}", bug(resolve_name(f"verifier.{place}")))
+    with pytest.raises(verifier.Fault, match=r"our own .* was rejected|a second search found"):
+        ask(concepts, certificate=tmp_path / "c.json", **options)
+    assert not (tmp_path / "c.json").exists()
+    if is_in_witness:
+        with pytest.raises(verifier.Fault, match="our own witness was rejected") as fault:
+            ask(concepts, **options)
+        assert fault.value.answer.result.found == fault.value.answer.asked.unknown.found
