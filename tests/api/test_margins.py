@@ -15,7 +15,6 @@ from verifier.model.errors import OutOfTime
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, current_run
 from verifier.quantities.registry import PARAMETERS
-from verifier.questions.settling import settle
 
 
 @pytest.fixture
@@ -157,4 +156,4 @@ def test_a_class_too_large_to_list_has_certified_bounds(concepts):
 def test_a_shared_listing_is_used(name, value):
     xor = parse_class("formula:x1 ^ x2").listing()
     question = PARAMETERS[name].ask(parse_class("conjunction:n=2")).sharing(xor)
-    assert settle(question, Run()).value == value
+    assert list(question.narrow(Run()))[-1].value == value

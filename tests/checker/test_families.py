@@ -90,4 +90,8 @@ def test_a_class_that_only_a_solver_lists_is_written_as_rows(tmp_path, monkeypat
         6,
         "decision-tree:n=2,leaves=2",
     )
-    assert rechecked(certificate, tmp_path).value == 3
+    assert rechecked(certificate, tmp_path).value == 4
+
+
+def test_format_1_still_gets_the_clique_that_its_proofs_were_made_for():
+    assert verifier.recheck(FOLDER.with_name("format-1-clique.json")).status == "exact"

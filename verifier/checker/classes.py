@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -77,7 +78,7 @@ class Concepts:
 
     def least_size(self, sample: Sample, language: Function | None, evidence: SmallestEvidence, audit: Audit) -> Value:
         """A lower bound on the size of a member that fits the sample, and is the language if there is one."""
-        return 0 if self.some_has(sample) else float("inf")
+        return 0 if self.some_has(sample) else math.inf
 
     def require_sorted_halfspaces(self, functions: Sequence[Function]) -> None:
         """Raises `Rejected` unless permuting and negating weights takes these halfspaces to every concept."""

@@ -95,6 +95,8 @@ def settle(
             settling.save(run)
         return settling.answer()
     except KeyboardInterrupt:
+        with suppress(Exception, KeyboardInterrupt):  # a wrong witness is gone either way
+            settling.confirm(_TO_CONFIRM / 2)
         settling.stop("interrupted")
         with suppress(Exception, KeyboardInterrupt):  # a search that was cut off anywhere may have no evidence to give
             settling.save(run.within(0))
@@ -175,10 +177,10 @@ class _Settling(Generic[Found]):
             raise BadInput(str(reason)) from None
         finally:
             getattr(results, "close", lambda: None)()  # so that its workers end now
-        self._confirm(_TO_CONFIRM + _SHARE_TO_CONFIRM * (time.monotonic() - start))
+        self.confirm(_TO_CONFIRM + _SHARE_TO_CONFIRM * (time.monotonic() - start))
         self._report(final=True)
 
-    def _confirm(self, seconds: float) -> None:
+    def confirm(self, seconds: float) -> None:
         """Pass the witnesses through the checker, as far as that is cheap. A wrong one is a fault, and is not shown."""
         run = self._run.with_overtime(_TO_CONFIRM / 2).within(seconds)
         try:
