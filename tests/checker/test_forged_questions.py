@@ -21,7 +21,7 @@ from tests.checker.altering import (
     stored,
 )
 from verifier.certificates.families import model_domain
-from verifier.certificates.migration import class_from_data
+from verifier.certificates.migration import FORMAT_1_KINDS, class_from_data
 from verifier.checker.domain import read_domain
 from verifier.families.tables import Table
 
@@ -50,19 +50,6 @@ DOMAINS = {
 CLASSES = [raw for _, classes in DOMAINS.values() for raw in classes]
 LANGUAGES = ["automaton:a* 0>a 1>b; b 0>b 1>a", "automaton:a 0>b; b* 0>a", "automaton:a* 0>a", "automaton:a 0>a 1>a"]
 POINTS = ["", "ε", "0", "1", "4", "5", "-1", "a", "00", "0 1", "11", "011", "0000", "0001", "000001", "(2 2)", "(3 1)"]
-ASKED = [
-    "consistent",
-    "smallest",
-    "fingerprint",
-    "worst-subclass",
-    "queries",
-    "run",
-    "margin",
-    "weight",
-    "csq-dim",
-    "tradeoff",
-]
-"""The kinds that `honest` can ask for."""
 
 
 def honest(kind, raw_domain, classes, rng):
@@ -168,7 +155,7 @@ FORGERIES = [with_another_domain, *[with_another_class, with_other_points] * 2, 
 
 @pytest.mark.parametrize("rounds", [25, pytest.param(300, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", DOMAINS)
-@pytest.mark.parametrize("kind", ASKED)
+@pytest.mark.parametrize("kind", FORMAT_1_KINDS)
 def test_whatever_is_accepted_is_true(kind, name, rounds, tmp_path):
     if name != "no points" and (kind in ON_ANY_LENGTH or "unbounded" not in name):
         assert any(rechecked(certificate, tmp_path).accepted for certificate in originals(kind, name))

@@ -27,7 +27,7 @@ from verifier.model.matrix import Matrix
 from verifier.model.numbers import exact, read_value, show
 from verifier.model.run import tick
 
-_KINDS = (
+FORMAT_1_KINDS = (
     "consistent",
     "smallest",
     "fingerprint",
@@ -59,7 +59,7 @@ def _rewritten(stored: Json) -> Json:
     from verifier.certificates.families import model_domain, model_sample
 
     kind, old, evidence = (data.field(stored, key) for key in ("kind", "question", "evidence"))
-    data.require(kind in _KINDS, f"no certificate of format 1 is of the kind {kind!r:.40}")
+    data.require(kind in FORMAT_1_KINDS, f"no certificate of format 1 is of the kind {kind!r:.40}")
     data.require(isinstance(old, dict) and isinstance(evidence, dict), "question and evidence must be objects")
     claim: Json = {
         key: show(read_value(data.text(stored[key]), key)) for key in ("value", "lower", "upper") if key in stored

@@ -161,7 +161,7 @@ def _at_least(amount: Fraction | int, power: int) -> Fewest:
 
 
 def _divided(amount: Fraction, power: int, d: int) -> int:
-    return math.ceil(amount / d**power)
+    return math.ceil(amount / Fraction(d) ** power)
 
 
 def _dot(these: Sequence[int], those: Sequence[int]) -> int:
