@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 import pytest
 
 import verifier
+from tests.checker.stored.make import EVOLVING
 from verifier.families.dfa.clique import distinct_prefixes
 from verifier.model.sample import NO_SAMPLE
 
@@ -91,6 +92,24 @@ BUGS = {
         "margins.class_weight:weight_bounds",
         each(lambda weight: replace(weight, weights={place: abs(w) for place, w in weight.weights.items()})),
         (verifier.weight, "table:0001", {}),
+        True,
+    ),
+    "evolve: the worst target is skipped": (
+        "evolution.question:worst_target",
+        lambda search: lambda experiment, targets: search(experiment, targets[:1]),
+        (verifier.evolve, "rows:111,000", EVOLVING),
+        False,
+    ),
+    "evolve: a region is taken for empty": (
+        "evolution.distributions.cases:common_distribution",
+        lambda _: lambda sides: {sides[-1]: 1},
+        (verifier.evolve, "rows:111", EVOLVING | {"distribution": "all"}),
+        False,
+    ),
+    "evolve: performances are too low": (
+        "evolution.landscape:Target.performance",
+        returned(lambda performance: performance / 4),
+        (verifier.evolve, "rows:111", EVOLVING | {"distribution": "all"}),
         True,
     ),
     "csq-dim: a margin is too high": (
