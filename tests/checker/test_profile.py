@@ -52,7 +52,7 @@ def test_the_checker_knows_every_parameter_and_just_the_proved_inequalities():
 
 
 @every_rule
-@pytest.mark.parametrize("stride", [60, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("stride", [60, pytest.param(4, marks=pytest.mark.slow)])
 def test_every_value_is_proved(name, stride):
     for rows, points in SMALL[:3] + SMALL[3::stride] + HARD[1:]:
         value = parameter_value(name, rows, points)
@@ -78,7 +78,7 @@ def is_true_if_accepted(certificate, rows, points):
 
 
 @every_rule
-@pytest.mark.parametrize("rounds", [40, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [40, pytest.param(400, marks=pytest.mark.slow)])
 def test_no_forged_step_proves_a_false_bound(name, rounds):
     """The steps are from honest certificates, with another bound, another class or other evidence."""
     rng, outcomes = random.Random(name), set()

@@ -179,11 +179,12 @@ def _takes(c: Profiled, labels: int, table: int, alive: int, spare: int) -> bool
     """Whether it takes so many labels of the function to leave at most `spare` of the concepts `alive`."""
     sides, lefts = list(map(c.rows.having, c.labels(table, c.points))), {alive}
     for _ in range(labels - 1):
-        c.work(4 * len(sides) * len(lefts))
+        c.work(len(sides) * len(lefts))
         if any(left.bit_count() <= spare for left in lefts):
             return False
         # Of the first two concepts that are left, some label must rule one out.
-        lefts = {left & side for left in lefts for side in sides if _first_two(left) & ~side}
+        firsts = {left: _first_two(left) for left in lefts}
+        lefts = {left & side for left, two in firsts.items() for side in sides if two & side != two}
     return labels <= 0 or all(left.bit_count() > spare for left in lefts)
 
 
@@ -280,15 +281,17 @@ def _largest_star(c: Profiled, bound: int) -> int:
 
     def larger(state: tuple[int, int, Numbers]) -> Iterator[tuple[int, int, Numbers]]:
         last, centres, neighbours = state
-        c.work(2 * len(c.points[last:]) * len(neighbours))
+        if len(neighbours) + min(centres.bit_count(), len(c.points) - last) <= bound:
+            return
+        c.work(2 * (len(c.points) - last) * (1 + len(neighbours)))
         for x in c.points[last:]:
             for side in c.rows.having(x), c.rows.having(-x):
                 if centres & ~side and all(each & side for each in neighbours):
                     yield x, centres & side, (*(each & side for each in neighbours), centres & ~side)
 
     start: tuple[int, int, Numbers] = 0, c.rows.everything, ()
-    states = c.reachable(start, larger, 2 * len(c.points))
-    return max((len(each) for _, centres, each in states if bool(centres) == (c.parameter == "star")), default=0)
+    states = c.reachable(start, larger, 0)
+    return max([0, bound, *(len(each) for _, centres, each in states if bool(centres) == (c.parameter == "star"))])
 
 
 def _staircase(c: Profiled, bound: int, evidence: Numbers) -> int:
