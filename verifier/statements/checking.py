@@ -63,8 +63,11 @@ class Check(Question[Findings]):
     def narrow(self, run: Run) -> Iterator[Result[Findings]]:
         findings = list(map(Finding, self.statements))
         work = _Examiner(self.instances, Options(self.as_printed, run.seed))
-        for position, steps in enumerate(ordered_map(work, self.statements)):
-            for finding in steps:
+        groups: dict[str, list[tuple[int, Statement]]] = {}
+        for position, statement in enumerate(self.statements):
+            groups.setdefault(statement.shares or statement.id, []).append((position, statement))
+        for steps in ordered_map(work, list(groups.values())):
+            for position, finding in steps:
                 findings[position] = finding
                 yield _judged(tuple(findings))
 
@@ -129,14 +132,16 @@ class Check(Question[Findings]):
 
 
 class _Examiner:
-    """Tries a statement on the instances. A worker gets them as they were read, without what checks have cached."""
+    """Tries statements on the instances. A worker gets them as they were read, without what checks have cached."""
 
     def __init__(self, instances: list[Instance], options: Options) -> None:
         self._instances, self._options = instances, options
         self._as_read = cloudpickle.dumps(instances)
 
-    def __call__(self, statement: Statement) -> Iterator[Finding]:
-        return examine(statement, self._instances, self._options)
+    def __call__(self, group: list[tuple[int, Statement]]) -> Iterator[tuple[int, Finding]]:
+        for position, statement in group:
+            for finding in examine(statement, self._instances, self._options):
+                yield position, finding
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Examiner, (cloudpickle.loads(self._as_read), self._options)

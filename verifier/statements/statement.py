@@ -100,6 +100,8 @@ class Statement:
     """Only a statement that has one is ever checked as printed."""
     unmet_premise: str | None = None
     """What the statement assumes and no instance can offer, with what is run in its place."""
+    shares: str | None = None
+    """Names what it derives in common with other statements. One worker takes all of those, so it is derived once."""
 
     def covers(self, instance: Instance) -> bool:
         return (instance.statements is None or self.id in instance.statements) and self.applies(instance)

@@ -9,7 +9,7 @@ from verifier.model.numbers import counted, show
 from verifier.model.sample import Sample
 from verifier.oracles.engine import EngineMaker
 from verifier.oracles.solving import Solving
-from verifier.statements.gavalda.support.machine import FIGURE_ONE, machine
+from verifier.statements.gavalda.support.machine import FIGURE_ONE, GRAPH, machine
 from verifier.statements.gavalda.support.roster import each
 from verifier.statements.gavalda.support.setting import Setting, has_learner, settings
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
@@ -82,5 +82,6 @@ STATEMENTS = [
         corollary_3,
         has_learner,
         asymptotic=True,
+        shares=GRAPH,
     ),
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from verifier.equivalence.figure_one import Halt
 from verifier.statements.gavalda.support.machine import (
     FIGURE_ONE,
+    GRAPH,
     LearnerParts,
     Machine,
     Visit,
@@ -36,4 +37,4 @@ def _lost_target(machine: Machine, visit: Visit, targets: int) -> Witness | None
     return None
 
 
-STATEMENTS = [Statement("gavalda/i1", "the target is in Cons in every reachable state", i1, has_learner)]
+STATEMENTS = [Statement("gavalda/i1", "the target is in Cons in every reachable state", i1, has_learner, shares=GRAPH)]

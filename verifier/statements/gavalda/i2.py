@@ -6,6 +6,7 @@ from verifier.equivalence.figure_one import Halt
 from verifier.model.numbers import counted, show
 from verifier.statements.gavalda.support.machine import (
     FIGURE_ONE,
+    GRAPH,
     LearnerParts,
     long_counterexample,
     visits,
@@ -42,6 +43,11 @@ def i2(instance: Instance, options: Options, construction: LearnerParts = FIGURE
 
 STATEMENTS = [
     Statement(
-        "gavalda/i2", "Cons shrinks by 1 - 1/(16q) per counterexample", i2, has_learner, erratum=long_counterexample()
+        "gavalda/i2",
+        "Cons shrinks by 1 - 1/(16q) per counterexample",
+        i2,
+        has_learner,
+        erratum=long_counterexample(),
+        shares=GRAPH,
     )
 ]

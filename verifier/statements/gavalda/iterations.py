@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from verifier.equivalence.figure_one import Halt
-from verifier.statements.gavalda.support.machine import FIGURE_ONE, LearnerParts, Machine, machine
+from verifier.statements.gavalda.support.machine import FIGURE_ONE, GRAPH, LearnerParts, Machine, machine
 from verifier.statements.gavalda.support.roster import CHECK_STEPS
 from verifier.statements.gavalda.support.setting import has_learner, settings
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
@@ -68,5 +68,6 @@ STATEMENTS = [
         "the loop repeats at most i(n) < 16(n+1)q·ln 2 times",
         iterations,
         has_learner,
-    ),
+        shares=GRAPH,
+    )
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verifier.statements.gavalda.support.machine import (
     FIGURE_ONE,
+    GRAPH,
     LearnerParts,
     usual_moves,
     visits,
@@ -21,4 +22,4 @@ def p1(instance: Instance, options: Options, construction: LearnerParts = FIGURE
                 yield machine.witness(f"the learner outputs {output}", visit, move, wrong) if wrong else None
 
 
-STATEMENTS = [Statement("gavalda/p1", "whatever the learner outputs is the target", p1, has_learner)]
+STATEMENTS = [Statement("gavalda/p1", "whatever the learner outputs is the target", p1, has_learner, shares=GRAPH)]

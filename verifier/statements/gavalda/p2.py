@@ -5,6 +5,7 @@ from __future__ import annotations
 from verifier.equivalence.figure_one import Halt
 from verifier.statements.gavalda.support.machine import (
     FIGURE_ONE,
+    GRAPH,
     LearnerParts,
     long_counterexample,
     usual_moves,
@@ -41,5 +42,6 @@ STATEMENTS = [
         p2,
         has_learner,
         erratum=long_counterexample('; P2 becomes "outputs, or receives a longer counterexample"'),
+        shares=GRAPH,
     )
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verifier.statements.gavalda.support.machine import (
     FIGURE_ONE,
+    GRAPH,
     LearnerParts,
     long_counterexample,
     visits,
@@ -27,5 +28,6 @@ STATEMENTS = [
         has_learner,
         asymptotic=True,
         erratum=long_counterexample(),
+        shares=GRAPH,
     )
 ]

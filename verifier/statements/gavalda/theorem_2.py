@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from verifier.model.sample import NO_SAMPLE
-from verifier.statements.gavalda.support.machine import FIGURE_ONE, LearnerParts, machine
+from verifier.statements.gavalda.support.machine import FIGURE_ONE, GRAPH, LearnerParts, machine
 from verifier.statements.gavalda.support.query_bound import query_bound, within
 from verifier.statements.gavalda.support.setting import has_learner, settings
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
@@ -52,5 +52,6 @@ STATEMENTS = [
         theorem_2,
         has_learner,
         asymptotic=True,
+        shares=GRAPH,
     )
 ]

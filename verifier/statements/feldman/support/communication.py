@@ -19,7 +19,6 @@ from verifier.margins.tradeoff.bounds import product_of, tradeoff_bounds
 from verifier.margins.tradeoff.protocol import Protocol
 from verifier.model.domain import Cube
 from verifier.model.errors import Rejected
-from verifier.model.iterators import last
 from verifier.model.matrix import Matrix
 from verifier.model.run import Budget
 from verifier.statements.feldman.support.querying import CHECK_SIGNS
@@ -32,7 +31,9 @@ _MOST_INPUTS = 256
 
 
 def _certified(concepts: Matrix) -> int:
-    return last(tradeoff_bounds(Problem(concepts, boolean=True), effort=0)).lower
+    """The bound from counting, discrepancy and the spectrum. The searches that follow those would cost far more."""
+    bounds = tradeoff_bounds(Problem(concepts, boolean=True), effort=0)
+    return next(known.lower for known in bounds if "spectral" in known.methods)
 
 
 def _ghr_row(family: Ghr, x: Bits) -> Representation:

@@ -39,6 +39,9 @@ class LearnerParts:
 
 
 FIGURE_ONE = LearnerParts()
+
+GRAPH = "the graph of Figure 1"
+"""What the statements that walk a `machine` share."""
 _STEPS_PER_DECISION = 30
 
 
