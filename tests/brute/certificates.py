@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import count, product
 
-from tests.brute import csq, evolution, games, learning, margins, weights
+from tests.brute import csq, evolution, games, learning, margins, searches, weights
 from tests.brute.families import by_definition
 from tests.brute.parameters import parameter_value
 
@@ -134,7 +134,7 @@ def _in_profiles(question, name):
     return _in_profile(question["classes"][label], parameter)
 
 
-VALUE_OF = {"profile": _in_profile, "profiles": _in_profiles}
+VALUE_OF = {"profile": _in_profile, "profiles": _in_profiles, "refute": searches.refuted, "find": searches.found}
 """For each further kind, a function from a question and the name of a value ("" for a single one) to that value."""
 
 

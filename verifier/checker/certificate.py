@@ -28,6 +28,8 @@ KINDS = {
     "profile": "profile:check_profile",
     "profiles": "profile:check_profiles",
     "sign-rank": "csq:check_sign_rank",
+    "refute": "unknowns.searches:check_refute",
+    "find": "unknowns.searches:check_find",
 }
 """The rule for each. It takes a `question`, its `evidence` and an `Audit`, and returns the bounds that are proved."""
 STATED_EXACTLY = {"consistent", "run", "margin", "weight", "csq-dim", "tradeoff", "sign-rank"}

@@ -9,6 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from verifier.checker.evidence.searches import SearchEvidence
+from verifier.checker.unknowns.searches import AboutCondition, none_passes
 from verifier.conjectures import spans
 from verifier.conjectures.candidates import Candidate
 from verifier.conjectures.claims import Outcome, Values, parse
@@ -20,6 +22,7 @@ from verifier.conjectures.searching import Claim, ClassSearch, Survey, described
 from verifier.conjectures.solving.proposals import is_contradictory
 from verifier.conjectures.walks import shrink
 from verifier.model.bounds import Bound, Ground, Result
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput
 from verifier.model.numbers import Value, counted, show
@@ -165,6 +168,40 @@ class Find(ClassSearch):
             return Result.without_value(survey, verdict="unknown")
         lower, upper = (Bound(sign * score, Ground.WITNESS), Bound(limit, ground))[::sign]
         return Result(lower, upper, survey)
+
+    def prove(self, result: Result[Survey], run: Run) -> Iterator[Certificate[object]]:
+        if not isinstance(self.claim, str) or not result.found or result.verdict == "unknown":
+            return
+        example, condition = self._example(result.found), parse(self.claim).text
+        if self.objective and example:
+            yield from self._prove_extreme(result, condition, example.rows)
+            return
+        if self.objective:  # no class has a value
+            condition = f"({condition}) and {self.objective.beating(None)}"
+        question = {"condition": condition, "points": self.points}
+        yield from self._yes_or_no("find", question, "found", f"not ({condition})", example)
+
+    def _prove_extreme(self, result: Result[Survey], condition: str, rows: Rows) -> Iterator[Certificate[object]]:
+        """Where the checker cannot work the example out, the certificate says only that no class passes the limit."""
+        from verifier.conjectures.solving.proving import example_for, exclusions_for
+
+        assert self.objective
+        text, upwards = self.objective.expression.text, self.objective.sign > 0
+        question: Json = {"condition": condition, "points": self.points, "maximize" if upwards else "minimize": text}
+        lower, upper, example = result.lower.value, result.upper.value, example_for(rows, condition, text)
+        if example and upwards:
+            yield Certificate("find", question, lower, math.inf, SearchEvidence(example))
+        if not isinstance(limit := upper if upwards else lower, Fraction):
+            return
+        claim = none_passes(AboutCondition(**question), limit)
+        if example is None:
+            question = {"condition": claim.removeprefix("not "), "points": self.points}
+            yield from self._yes_or_no("find", question, "found", claim, None)
+        elif exclusions := exclusions_for(claim, self.points, inequalities=self.inequalities):
+            yield Certificate("find", question, lower, upper, SearchEvidence(example, exclusions, limit))
+
+    def left_unproved(self, result: Result[Survey], proof: Certificate[object]) -> list[str]:
+        return ["the example"] if result.has_value and proof.lower is None else []
 
     def headline(self, result: Result[Survey]) -> str:
         survey = result.found

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verifier.conjectures.claims import parse
 from verifier.conjectures.searching import ClassSearch, Survey, classes, described
 from verifier.model.bounds import Result, Verdict
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.numbers import counted
 from verifier.model.run import Run
@@ -22,6 +24,11 @@ class Refute(ClassSearch):
         holds = survey.covers(self.points) and survey.decided
         verdict: Verdict = "refuted" if survey.counterexample else "holds" if holds else "unknown"
         return Result.without_value(survey, verdict=verdict)
+
+    def prove(self, result: Result[Survey], run: Run) -> Iterator[Certificate[object]]:
+        if isinstance(self.claim, str) and result.found and result.verdict != "unknown":
+            question = {"claim": (claim := parse(self.claim).text), "points": self.points}
+            yield from self._yes_or_no("refute", question, "refuted", claim, result.found.counterexample)
 
     def headline(self, result: Result[Survey]) -> str:
         assert result.found

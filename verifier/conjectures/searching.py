@@ -6,9 +6,11 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from verifier.checker.evidence.searches import SearchEvidence
 from verifier.conjectures.candidates import Candidate
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.hunt import Counterexample, Hunt
@@ -20,6 +22,7 @@ from verifier.conjectures.spot_checks import Changed, try_again
 from verifier.formats.writing import PathLike
 from verifier.formats.zoo import zoo as specimens
 from verifier.model.bounds import Result
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput, TooLarge, unknown_name
 from verifier.model.limits import Limit
@@ -214,6 +217,20 @@ class ClassSearch(Question[Survey]):
     @abstractmethod
     def _judged(self, survey: Survey) -> Result[Survey]:
         """The result that the survey bears out."""
+
+    def _yes_or_no(
+        self, kind: str, question: Json, name: str, claim: str, example: Counterexample | None
+    ) -> Iterator[Certificate[object]]:
+        """The certificate that the example refutes the claim, or with none that nothing does. `name` is then 1 or 0."""
+        from verifier.conjectures.solving.proving import example_for, exclusions_for
+
+        if example is None:
+            evidence = SearchEvidence(exclusions=exclusions_for(claim, self.points, inequalities=self.inequalities))
+        else:  # one from the zoo may have more points than were asked about
+            evidence = SearchEvidence(example_for(example.rows, claim) if len(example.rows[0]) <= self.points else None)
+        if evidence != SearchEvidence():
+            value = Fraction(example is not None)
+            yield Certificate(kind, question, None, None, evidence, {name: (value, value)})
 
     def _group_sentence(self, survey: Survey, predicate: str) -> str:
         if survey.group_has_none:

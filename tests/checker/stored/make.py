@@ -61,6 +61,8 @@ KINDS = {
         EVOLVING | {"error": "1/8", "distribution": [2, 1, 1], "epsilon": "1/2"},
     ),
     "evolve-sampled": (verifier.evolve, "rows:111,110", EVOLVING | {"samples": 1, "ever": True}),
+    "refute": (verifier.refute, "nctd <= vc", {"points": 2}),
+    "find": (verifier.find, "vc == 1", {"points": 2, "maximize": "size"}),
     "consistent-rows": (verifier.consistent, ROWS, {"sample": {"4": 1, "3": 1}}),
     "fingerprint-rows": (verifier.fingerprint, ROWS, {"hypotheses": "singletons"}),
     "run-rows": (verifier.learn, ROWS, {"target": "table:0111"}),

@@ -10,6 +10,8 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from verifier.checker.errors import Rejected, require
+
 CONDITIONS = frozenset({"maximum", "extremal", "intersection_closed"})
 """The parameters that are 0 or 1, and so may stand alone as a condition."""
 
@@ -30,7 +32,11 @@ def read_claim(text: str) -> ast.expr:
     """Its tree, with exact numbers, `implies` spelt out, and `projected(vc)` as one name. Nothing is run."""
 
     def as_condition(node: ast.expr) -> ast.expr:
-        return ast.Compare(node, [ast.GtE()], [exactly(1)]) if isinstance(node, ast.Name) else node
+        if getattr(node, "id", None) in CONDITIONS:
+            return ast.Compare(node, [ast.GtE()], [exactly(1)])
+        is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+        require(is_negation or isinstance(node, ast.Compare | ast.BoolOp), "the claim has a number for a condition")
+        return node
 
     def exactly(number: Any) -> ast.expr:
         fraction: Any = Fraction(number)
@@ -39,10 +45,12 @@ def read_claim(text: str) -> ast.expr:
     def tidied(node: ast.expr) -> ast.expr:
         match node:
             case ast.Constant():
-                return exactly(Decimal(ast.get_source_segment(text, node) or ""))
-            case ast.Call(ast.Name("projected"), [ast.Name(name)]):
+                number = Decimal(ast.get_source_segment(text, node) or "")
+                require(abs(number.adjusted()) <= _MOST_POWER_BITS, "the claim has too long a number")
+                return exactly(number)
+            case ast.Call(ast.Name("projected"), [ast.Name(name)], []):
                 return ast.Name(f"projected({name})")
-            case ast.Call(ast.Name("implies"), [premise, conclusion]):
+            case ast.Call(ast.Name("implies"), [premise, conclusion], []):
                 return tidied(ast.BoolOp(ast.Or(), [ast.UnaryOp(ast.Not(), premise), conclusion]))
             case ast.Call(function, arguments, []):
                 return ast.Call(function, list(map(tidied, arguments)), [])
@@ -54,8 +62,10 @@ def read_claim(text: str) -> ast.expr:
                 return ast.BinOp(tidied(left), op, tidied(right))
             case ast.Compare(left, ops, others):
                 return ast.Compare(tidied(left), ops, list(map(tidied, others)))
+        require(isinstance(node, ast.Name), "the claim holds what no claim may")
         return node
 
+    require(text.isprintable(), "the claim holds what no claim may")
     tree = tidied(ast.parse(text, mode="eval").body)
     return as_condition(tree) if getattr(tree, "id", None) in CONDITIONS else tree
 
@@ -88,7 +98,7 @@ def interval_of(node: Any, values: Mapping[str, int]) -> Interval:
             return _OPERATIONS[type(op)](interval_of(left, values), interval_of(right, values))
         case ast.Call(ast.Name(name), arguments):
             return _OPERATIONS[name](*(interval_of(argument, values) for argument in arguments))
-    raise ValueError("this is no claim")
+    raise Rejected("the claim holds what no claim may")
 
 
 def _just(number: Any) -> Interval:

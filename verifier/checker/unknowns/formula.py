@@ -13,6 +13,8 @@ from functools import lru_cache
 from itertools import combinations, groupby, product
 from typing import Any
 
+from verifier.checker.errors import Rejected
+from verifier.checker.limits import ticking
 from verifier.checker.unknowns.arithmetic import NoValue, TooClose, interval_of, names_in, read_claim
 from verifier.checker.unknowns.circuits import ALWAYS, NEVER, Circuit, UnknownClass
 from verifier.checker.unknowns.recursions import Recursion, recursion_of
@@ -40,7 +42,7 @@ def comparison_table(comparison: ast.expr, points: int) -> str | None:
         except TooClose:
             return "?"
 
-    return "".join(map(letter, product(*ranges)))
+    return "".join(map(letter, ticking(product(*ranges))))
 
 
 def always_defined(node: ast.expr, points: int) -> bool:
@@ -74,7 +76,7 @@ class ClaimFormula:
         """What the parameter's recursion makes of the hint. No hint can give a clause that is false."""
         recursion = recursion_of(name)
         if not (self.unknown.points and recursion and recursion.lemma and (name, k) in self.thresholds):
-            raise ValueError(f"there is no lemma on {name} >= {k}")
+            raise Rejected(f"there is no lemma on {name:.40} >= {k!s:.40}")
         truth, consequence = recursion.lemma(self.unknown, k, hint)
         self.circuit.require(-self.thresholds[name, k] if truth else self.thresholds[name, k], consequence)
 

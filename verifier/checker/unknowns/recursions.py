@@ -9,6 +9,7 @@ from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
+from verifier.checker.errors import Rejected
 from verifier.checker.unknowns.circuits import ALWAYS, NEVER, WHOLE_CUBE, Subcube, UnknownClass, on_subcubes, subsets
 
 Threshold = Callable[[UnknownClass, int], int]
@@ -28,7 +29,7 @@ class Recursion:
     if_at_least: Threshold | None = None
     if_below: Threshold | None = None
     lemma: Callable[[UnknownClass, int, Any], tuple[bool, int]] | None = None
-    """From k and any hint: a truth value of "at least k", and a consequence of it. A bad hint is a ValueError."""
+    """From k and any hint: a truth value of "at least k", and a consequence of it. A bad hint is `Rejected`."""
     values: Callable[[int], range] = lambda points: range(points + 1)
     """All that it can be on so many points."""
     kept_by_flips: bool = True
@@ -161,7 +162,7 @@ def _has_hard_subclass(unknown: UnknownClass, k: int) -> int:
 def _not_stuck(unknown: UnknownClass, k: int, rounds: int = 0) -> int:
     """What is left after so many rounds of teaching is a subclass, so it is empty or has `min_teaching` below k."""
     if rounds not in range(len(unknown.members) + 1):
-        raise ValueError("there are no more rounds than functions")
+        raise Rejected("there are no more rounds than functions")
     left = unknown.memory.setdefault(("left", k), [unknown])
     while len(left) <= rounds:
         left.append(hard_to_teach(left[-1], k))
@@ -186,7 +187,7 @@ def _has_teacher(unknown: UnknownClass, k: int) -> int:
 def _clashes(unknown: UnknownClass, k: int, sets: Sequence[int]) -> tuple[bool, int]:
     """If `nctd` is k or more, then under any choice of fewer than k points for each function, two concepts clash."""
     if len(sets) != 1 << unknown.points or any(chosen < 0 or chosen.bit_count() >= k for chosen in sets):
-        raise ValueError(f"each function needs a set of fewer than {k} points")
+        raise Rejected(f"each function needs a set of fewer than {k} points")
     pairs = (
         pair for pair in combinations(range(len(sets)), 2) if not (pair[0] ^ pair[1]) & (sets[pair[0]] | sets[pair[1]])
     )

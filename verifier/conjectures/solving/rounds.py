@@ -52,6 +52,8 @@ class Rounds:
         """The progress after each task. It ends at a counterexample, when all is excluded, or after so many units."""
         if any(progress.cubes) and progress.formula != formula_digest(self.problem, progress.complete + 1):
             progress = replace(progress, cubes=(), agenda=())  # another release made them
+        if progress.exclusion_ended and not progress.undecided:
+            progress = replace(progress, exclusion_ended=False, agenda=())  # this run may have more room
         while progress.complete < self.points and (progress := self._planned(progress, units)).agenda:
             tasks = (np.fromiter([(*task, _amount(task[0]))], object, 1) for task in progress.agenda)
             for _, (result,) in workers.map(partial(self._do, progress.complete + 1), tasks):
