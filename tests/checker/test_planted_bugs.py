@@ -118,11 +118,11 @@ BUGS = {
         (verifier.csq_dim, "rows:01,11", {"effort": 0}),
         True,
     ),
-    "tradeoff: an obstacle proves too much": (
-        "margins.tradeoff.bounds:least_product",
-        returned(lambda bound: bound + 1),
+    "tradeoff: a product is too low": (
+        "margins.tradeoff.bounds:product_of",
+        returned(lambda product: product - 1),
         (verifier.tradeoff, "decision-list:n=3", {"effort": 0}),
-        False,
+        True,
     ),
 }
 
