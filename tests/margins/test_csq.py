@@ -16,6 +16,7 @@ from verifier.margins.csq.covering import NoCover, decide
 from verifier.margins.csq.descent import descend
 from verifier.margins.csq.dimension import Search, csq_dim_bounds
 from verifier.margins.csq.problem import Problem
+from verifier.margins.csq.products import by_factors
 from verifier.margins.csq.voting import find_voters
 from verifier.margins.margin import margin_bounds
 from verifier.margins.sums import Voters
@@ -145,6 +146,24 @@ def test_the_staircase_gives_each_concept_exactly(concepts):
     found = staircase(problem := problem_of(concepts))
     assert (found.weights @ found.values == problem.signs).all()
     assert found.dimension == len(problem.points)
+
+
+@settings(max_examples=20)
+@given(classes(3, most=4), classes(4, most=5))
+def test_sets_for_two_factors_multiply(firsts, seconds):
+    problem = problem_of([np.kron(first, second) for first in firsts for second in seconds])
+    if len(problem.points) == 12:
+        found = by_factors(problem, staircase)
+        assert (found.weights @ found.values * problem.signs > 0).all()
+        assert problem.judge(found.values, found.scale, F(0), ample()).margin >= found.margin >= F(1, 12)
+
+
+def test_parities_are_products_and_conjunctions_are_not():
+    parities, conjunctions = (
+        Problem(read_class(f"{name}:n=4").listing().matrix, boolean=True) for name in ("parity", "conjunction")
+    )
+    found = by_factors(parities, lambda factor: decide(factor, 3, F(1, 3), ample()))
+    assert (len(found), found.margin, by_factors(conjunctions, staircase)) == (9, F(1, 9), None)
 
 
 def test_heuristics_find_what_exists_and_stop_where_nothing_does():

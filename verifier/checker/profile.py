@@ -25,6 +25,7 @@ PARAMETER_KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "best_share": ("fingerprint", {}),
     "csq_dim": ("csq-dim", {"boolean": False}),
     "boolean_csq_dim": ("csq-dim", {"boolean": True}),
+    "sign_rank": ("sign-rank", {}),
     "margin": ("margin", {}),
     "weight": ("weight", {}),
 }
@@ -46,7 +47,8 @@ randomized_littlestone <= littlestone; littlestone <= 2 * randomized_littlestone
 compression <= proper_compression; compression <= stable_compression; unlabelled_compression <= littlestone;
 stable_compression <= littlestone; proper_compression <= star; vc <= unlabelled_compression;
 nctd <= stable_compression; vc <= 2 * stable_compression; sq_dim <= size; sq_dim <= points;
-csq_dim <= boolean_csq_dim; csq_dim <= points; boolean_csq_dim <= size
+csq_dim <= boolean_csq_dim; csq_dim <= points; boolean_csq_dim <= size; vc <= sign_rank; dual_vc <= sign_rank;
+sign_rank <= csq_dim; sign_rank <= size; sign_rank <= points
 """
 THEOREMS = [each.strip() for each in _THEOREMS.split(";")]
 """Each holds on every class with a point and a concept, and those on `fingerprint` from two concepts on.

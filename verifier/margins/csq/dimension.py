@@ -8,7 +8,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -20,9 +20,11 @@ from verifier.margins.csq.descent import descend
 from verifier.margins.csq.hard_parts import by_minors
 from verifier.margins.csq.obstacles import Obstacle
 from verifier.margins.csq.problem import Correlators, Problem
+from verifier.margins.csq.products import by_factors
 from verifier.margins.csq.voting import find_voters
 from verifier.model.bounds import ONE, Bound, Ground, exactly
 from verifier.model.distribution import Distribution
+from verifier.model.iterators import last
 from verifier.model.matrix import Matrix
 from verifier.model.run import Budget, Spent
 
@@ -92,6 +94,7 @@ class Search:
             map(self._keep, written),
             map(self._raise, self._obstacles()),
             self._solve(Budget(self._work), most=2 if bilinear else math.inf),
+            self._multiply(),
             self._guess(self._work // 20),
             self._refute(Budget(3 * self._work if bilinear else 0)),
             self._guess(self._work),
@@ -148,6 +151,18 @@ class Search:
             yield from obstacles.by_norm(problem, "angle")
         if min(problem.signs.shape) > self._known.lower**3:
             yield obstacles.by_spectrum(problem)
+
+    def _multiply(self) -> Iterator[Dimension]:
+        if self._work and self._problem.masses is None and (found := by_factors(self._problem, self._quickly)):
+            yield self._keep(found)
+
+    def _quickly(self, factor: Problem) -> Correlators:
+        """The best W for another problem that the short turns of the search find."""
+        search = copy(self)
+        search._problem, search._seen = factor, []
+        search._known = Dimension(min(constructions(factor, Budget(self._work)), key=lambda found: found.dimension))
+        search._raise(obstacles.by_rank(factor))
+        return last(chain([search._known], search._multiply(), search._guess(self._work // 20))).correlators
 
     def _refute(self, budget: Budget) -> Iterator[Dimension]:
         while budget.left and (found := by_minors(self._problem, d := self._known.lower, d, budget)):
