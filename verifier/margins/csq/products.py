@@ -14,7 +14,7 @@ from verifier.model.matrix import Matrix
 
 
 def by_factors(problem: Problem, solve: Callable[[Problem], Correlators]) -> Correlators | None:
-    """A W for all distributions, from what `solve` finds for each factor. None if the points in order form no such grid.
+    """A W for all distributions, from what `solve` finds for each factor. None if the class is no product.
 
     The sizes multiply, and so do the margins.
     """
