@@ -205,7 +205,9 @@ DEFINITIONS = {
 
 @cache
 def parameter_value(name, concepts, points):
-    """Of any parameter that has a definition here, or of a form of compression."""
+    """Of any parameter that has a definition here, of a form of compression, or of the sign-rank."""
+    if name == "sign_rank":
+        return csq.sign_rank(_signs(concepts))
     if name.endswith("compression"):
         return compression(concepts, points, name.removesuffix("compression").strip("_"))
     return DEFINITIONS[name](concepts, points)

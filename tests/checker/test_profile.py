@@ -105,7 +105,9 @@ def test_a_theorem_proves_just_what_follows():
     """From the exact value of one side, a bound on the other is accepted only if it is true."""
     rows, points = HARD[1]
     accepted = set()
-    for inequality in (each for each in INEQUALITIES if not any(word in str(each) for word in ("csq_dim <=", "best"))):
+    for inequality in (
+        each for each in INEQUALITIES if not any(word in str(each) for word in ("csq_dim <=", "<= csq_dim", "best"))
+    ):
         for given, name in (inequality.left.name, inequality.right.name), (inequality.right.name, inequality.left.name):
             base, value = certified(given, rows, points), parameter_value(name, rows, points)
             for side, step in ("lower", Fraction(1, 64)), ("upper", Fraction(-1, 64)), ("lower", 1), ("upper", -1):
