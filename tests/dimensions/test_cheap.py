@@ -24,7 +24,6 @@ NAMES = [
     "hollow_star",
     "mq",
     "sq_dim",
-    "graph_degree",
 ]
 
 
@@ -35,7 +34,7 @@ def check_with_cheap_bounds(names, rows, points):
             check(name, rows, points)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "graph_degree"])
 @pytest.mark.parametrize("most_points", [3, pytest.param(4, marks=pytest.mark.slow)])
 def test_every_small_class(name, most_points):
     for rows, points in UP_TO_FOUR:

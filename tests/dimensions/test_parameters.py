@@ -26,9 +26,12 @@ def test_every_name_has_a_definition():
 
 
 @pytest.mark.parametrize("name", brute.DEFINITIONS)
-def test_all_classes_on_up_to_four_points(name):
-    for rows, points in UP_TO_FOUR:
-        check(name, rows, points)
+@pytest.mark.parametrize("stride", [3, pytest.param(1, marks=pytest.mark.slow)])
+def test_classes_on_up_to_four_points(name, stride):
+    """All those on fewer points, and of those on four, one in `stride`."""
+    for place, (rows, points) in enumerate(UP_TO_FOUR):
+        if points < 4 or place % stride == 0:
+            check(name, rows, points)
 
 
 @pytest.mark.parametrize("most_points", [2, pytest.param(4, marks=pytest.mark.slow)])

@@ -17,6 +17,7 @@ from verifier.conjectures.judges import TextJudge, rows_of
 from verifier.conjectures.kernels import KERNELS
 from verifier.quantities.deducing import can_tighten, deduce
 from verifier.quantities.inequalities import INEQUALITIES, RELATED
+from verifier.quantities.profile import parameter_names
 from verifier.quantities.registry import PARAMETERS
 from verifier.symmetry.class_orbits import GROUPS, orbits
 
@@ -52,10 +53,11 @@ def names_in(inequality):
     return {inequality.left.name, inequality.right.name}
 
 
-@pytest.mark.parametrize("compression", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_the_rest_hold_on_every_class_to_four_points(compression):
+@pytest.mark.parametrize("on_request", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_the_rest_hold_on_every_class_to_four_points(on_request):
     invariant = [each for each in WITH_SEARCHES if all(PARAMETERS[name].invariant for name in names_in(each))]
-    chosen = [each for each in invariant if ("compression" in str(each)) == compression]
+    usual = {*parameter_names(None), "best_share"}
+    chosen = [each for each in invariant if (names_in(each) <= usual) != on_request]
     answer = refute(all_of(chosen), 4, inequalities=False, jobs=1)
     assert (answer.verdict, answer.examined, answer.skipped) == ("holds", (2, 5, 21, 401), 0)
 
