@@ -1,44 +1,29 @@
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 import verifier
 from verifier.equivalence.transcript import needs_size_by_size
-from verifier.families.base import Listing
 from verifier.formats.inputs import read_class
 from verifier.model.errors import BadInput
-from verifier.oracles.tally import Tally
-
-LISTS = "decision-list:n=5,length=4"
 
 
 @pytest.fixture
-def rare_target(monkeypatch):
-    """The target, when the solver's draws are all false everywhere."""
-    never = verifier.consistent(LISTS, sample="formula:0").representation
-    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
-    drawn = Tally.of_listing(Listing.of([never], read_class(LISTS).domain))
-    drawn = replace(drawn, guarantee="none: not uniform", error=Fraction(1), population=None, counted=False)
-    monkeypatch.setattr("verifier.oracles.sampling.solver_tally", lambda *_: drawn)
-    return "formula:x1 & x2 & x3 & x4"
+def rare_target():
+    """True at one point, where nearly all conjunctions are false."""
+    return "formula:" + " & ".join(f"x{variable}" for variable in range(1, 17))
 
 
 def test_draws_that_miss_the_target_do_not_rule_it_out(rare_target):
-    answer = verifier.learn(LISTS, target=rare_target, hypotheses=rare_target)
-    assert (answer.value, answer.rounds[0]["share"]) == (1, 0)
+    answer = verifier.learn("conjunction:n=16", target=rare_target, hypotheses=rare_target)
+    assert answer.value == 1
+    assert answer.rounds[0]["share"] < Fraction(1, 100)
 
 
 def test_draws_do_not_prove_that_q_is_too_small(rare_target):
-    answer = verifier.learn(LISTS, target=rare_target, hypotheses=rare_target, q=10**6)
+    answer = verifier.learn("conjunction:n=16", target=rare_target, hypotheses=rare_target, q=10**6)
     assert (answer.no, answer.status) == (False, "bounds")
-
-
-def test_q_accepts_no_share_of_draws_without_a_guarantee(monkeypatch):
-    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
-    answer = verifier.learn(LISTS, target="formula:x1", q=5)
-    assert (answer.no, answer.status, answer.rounds) == (False, "bounds", ())
 
 
 def test_q_accepts_a_share_of_uniform_draws_only_beyond_their_error(monkeypatch):

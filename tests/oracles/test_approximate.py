@@ -1,15 +1,10 @@
-from collections import Counter
 from fractions import Fraction
-from random import Random
 
 import pytest
 
 import verifier
-from tests.brute.families import by_definition
 from tests.helpers import run_json
-from verifier.formats.inputs import read_class
-from verifier.model.sample import NO_SAMPLE, Sample
-from verifier.oracles import automatic, hashing, sampling
+from verifier.oracles import automatic, hashing
 
 
 def misses(answers, truth):
@@ -57,34 +52,14 @@ def test_a_seed_repeats():
     assert len({verifier.count("dnf:n=8,terms=3", approximate=True, seed=3).value for _ in range(2)}) == 1
 
 
-@pytest.mark.parametrize("text", ["dnf:n=2,terms=2", "dfa:states=2"])
-def test_draws_are_uniform_over_functions(text):
-    family = read_class(text)
-    tally = sampling.uniform_tally(family.ranking(NO_SAMPLE), family.table_domain, Random(0))
-    times = Counter(tally.members.matrix.tables())
-    mean = tally.total / len(by_definition(text))
-    assert len(times) == len(by_definition(text))
-    assert all(abs(seen - mean) < 4 * mean**0.5 for seen in times.values())
+def test_a_wide_class_is_counted_in_concepts_where_they_can_be_drawn():
+    answer = verifier.count("conjunction:n=40", sample={"1" * 40: 1}, approximate=True, engine="sat")
+    assert answer.measure == "concepts"
+    assert misses([answer], 2**40) == 0
 
 
-def test_drawn_shares_are_as_close_as_they_say():
-    family, sample = read_class("dnf:n=5,terms=3"), Sample({3: True, 12: False, 21: True})
-    drawn = sampling.uniform_tally(family.ranking(sample), family.domain, Random(0))
-    matrix = family.listing().agreeing(sample).matrix
-    assert abs(drawn.ones / drawn.total - matrix.ones() / len(matrix)).max() <= sampling.SHARE_ERROR
-
-
-@pytest.mark.parametrize(
-    ("text", "target", "guarantee"),
-    [
-        ("dnf:n=5,terms=2", "formula:x1 & ~x2 | x3 & x5", "±1/25"),
-        ("decision-list:n=5,length=4", "formula:if x2 then 1 else if ~x5 then 0 else x1", "none"),
-    ],
-)
-def test_learning_from_draws(monkeypatch, text, target, guarantee):
-    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "26000" if text.startswith("dnf") else "100")
-    answer = verifier.learn(text, target=target)
-    assert verifier.count(target, sample=answer.representation).value == 1
-    assert answer.rounds[0]["guarantee"].startswith(guarantee)
-    assert answer.rounds[0]["concepts_left"] is None
-    assert all(played["share"] > 0 for played in answer.rounds)
+def test_a_count_of_representations_says_so():
+    code, data = run_json("count", "dnf:n=20,terms=2", "--approximate")
+    assert (code, data["status"], data["measure"], data["lower"]) == (0, "estimate", "representations", "1")
+    assert f"about {data['value']} representations" in data["summary"]
+    assert 9**20 / 1.8 <= Fraction(data["value"]) <= 9**20 * 1.8

@@ -9,6 +9,9 @@ import pytest
 from verifier.encodings.formula import Formula
 from verifier.model.errors import OutOfTime
 from verifier.model.run import current_run
+from verifier.solvers.calls import Problem
+from verifier.solvers.cardinality import CardinalitySolver
+from verifier.solvers.parity import ParitySolver
 from verifier.solvers.sat import Solver
 
 
@@ -76,3 +79,30 @@ for name in "abcd":
 """
     subprocess.run([sys.executable, "-c", script], timeout=60, check=True)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b""] * 4
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_parities_and_bounds_mean_what_their_clauses_say(seed):
+    rng, formula = Random(seed), Formula()
+    variables = formula.group(6)
+    literals = [[rng.choice([v, -v]) for v in rng.sample(variables, 4)] for _ in range(3)]
+    parities, bounds = (
+        [(part, rng.random() < 0.5) for part in literals],
+        [(part, rng.randrange(3)) for part in literals],
+    )
+    parities[0][0].extend([-1, parities[0][0][0]] * (seed % 2))
+    bounds = [(part[:4], bound) for part, bound in bounds]
+    points = [dict(zip([1, *variables], (True, *values), strict=True)) for values in product((False, True), repeat=6)]
+
+    def true(part, point):
+        return sum(point[abs(literal)] == (literal > 0) for literal in part)
+
+    odd = sum(all(true(part, point) % 2 == is_odd for part, is_odd in parities) for point in points)
+    few = sum(all(true(part, point) <= bound for part, bound in bounds) for point in points)
+    solvers = {
+        ParitySolver(formula.copy(), parities): odd,
+        Solver(Problem(formula, parities=parities).as_formula()): odd,
+        CardinalitySolver(formula.copy(), bounds): few,
+        Solver(Problem(formula, at_most=bounds).as_formula()): few,
+    }
+    assert [len([*solver.solutions(variables)]) for solver in solvers] == [*solvers.values()]

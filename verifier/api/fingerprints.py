@@ -21,6 +21,7 @@ def fingerprint(
     sample: SampleLike | None = None,
     worst_subclass: bool = False,
     engine: str = "auto",
+    seed: int = 0,
     jobs: int | None = None,
     time_limit: float | None = None,
     memory_limit: Size | None = None,
@@ -30,6 +31,7 @@ def fingerprint(
 
     Every hypothesis has an α-approximate fingerprint exactly when α exceeds this value. With `worst_subclass`, the
     least such value over subclasses of two or more, with the `subclass` and the `fingerprints`.
+    A class that cannot be listed gets an estimate, with its `guarantee` and its `measure`.
 
     >>> fingerprint("conjunction:n=3").value
     Fraction(5, 7)
@@ -41,7 +43,7 @@ def fingerprint(
         read_sample(sample, family.domain),
         read_companion_if_any(hypotheses, family.domain, "hypotheses"),
     )
-    run = Run.start(time_limit, memory_limit, jobs=jobs)
+    run = Run.start(time_limit, memory_limit, seed=seed, jobs=jobs)
     if worst_subclass:
         return settle(WorstSubclass(family, allowed, engine, labelled), run, certificate=certificate)
-    return settle(BestShare(family, allowed, engine, labelled), run, certificate=certificate)
+    return settle(BestShare(family, allowed, engine, labelled, may_estimate=True), run, certificate=certificate)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from verifier.api.arguments import checked
+from verifier.equivalence.exporting import call_drawing
 from verifier.equivalence.teachers import Teacher
+from verifier.equivalence.watching import CallName
 from verifier.equivalence.worst_run import learning_question
 from verifier.equivalence.wrapper import OracleMaker
 from verifier.formats.inputs import ClassLike, read_class, read_companion_if_any, read_function
@@ -25,9 +27,13 @@ def learn(
     learner: str = "best-share",
     teacher: str | Teacher | None = None,
     q: Rational | None = None,
+    counting: str | None = None,
     unknown_size: bool | None = None,
     oracles: OracleMaker | None = None,
     dot: PathLike | None = None,
+    verbose: bool = False,
+    export: PathLike | None = None,
+    call: str | None = None,
     engine: str = "auto",
     effort: int = 1,
     seed: int = 0,
@@ -44,6 +50,9 @@ def learn(
     A class too large to list that is infinite or holds every function is learnt size by size, unless it has a size
     bound; `unknown_size` overrides that.
 
+    `counting` is `exact`, or `approximate` for the paper's estimates; by default it is whichever is cheapest. `verbose`
+    adds the `calls` of each round. `export` saves the `call` named `ROUND:LINE[:NUMBER]` as DIMACS or SMT-LIB.
+
     >>> learn("conjunction:n=3", target="formula:x1 & ~x3").representation
     <formula:x1 & ~x3>
     """
@@ -58,11 +67,14 @@ def learn(
         unknown_size=unknown_size,
         oracles=oracles,
         engine=engine,
+        counting=counting,
+        verbose=verbose,
+        call=None if call is None else CallName.read(call),
     )
     drawing = automaton_drawing(question, question.usable_hypotheses or family, dot)
     return settle(
         question,
         Run.start(time_limit, memory_limit, effort=effort, seed=seed, jobs=jobs),
         certificate=certificate,
-        drawings=[drawing],
+        drawings=[drawing, call_drawing(question, export)],
     )

@@ -10,7 +10,7 @@ import verifier
 from verifier.cli import common
 
 
-@common.answering("fingerprint")
+@common.answering("fingerprint", seeded=True)
 @common.concepts
 @common.hypotheses
 @common.sample

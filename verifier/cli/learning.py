@@ -23,6 +23,16 @@ from verifier.cli.equivalence import dot
 )
 @common.effort
 @click.option("--q", metavar="Q", help="Accept any hypothesis with a share of 1/(16Q), as line 15 does.")
+@click.option(
+    "--counting",
+    type=click.Choice(["exact", "approximate"], case_sensitive=False),
+    help="How line 15 counts. approximate is the paper's way. Default: whichever is cheapest.",
+)
+@click.option("--verbose", is_flag=True, help="Show each round's calls to the oracles, with solver and time.")
+@click.option(
+    "--export", metavar="FILE", help="Save the solver call that --call names: DIMACS (.cnf) or SMT-LIB (.smt2)."
+)
+@click.option("--call", metavar="R:L[:N]", help="The N-th solver call of line L in round R. Default N: the last.")
 @click.option("--unknown-size/--known-size", default=None, help="Whether to learn size by size, from the least.")
 @dot
 @common.engine

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
 from itertools import combinations
 from typing import Protocol
@@ -41,6 +42,13 @@ class Formula(Clauses):
     def __init__(self, *, break_symmetry: bool = True) -> None:
         super().__init__(break_symmetry=break_symmetry)
         self.arithmetic = Arithmetic()
+
+    def copy(self) -> Formula:
+        """The same formula, to grow apart from this one."""
+        twin = copy(self)
+        twin.clauses, twin._gates = [*self.clauses], dict(self._gates)
+        twin.arithmetic = Arithmetic([*self.arithmetic.vectors], [*self.arithmetic.votes])
+        return twin
 
     def grid(self, rows: int, columns: int) -> list[list[int]]:
         self.reserve(rows * columns)

@@ -13,9 +13,11 @@ from fractions import Fraction
 from verifier.equivalence.oracles import Oracles
 from verifier.equivalence.teachers import Query, Teacher
 from verifier.families.base import Representation
+from verifier.families.urns import CONCEPTS
 from verifier.model.errors import BadInput
 from verifier.model.run import tick
 from verifier.model.sample import NO_SAMPLE, Sample
+from verifier.oracles.surveying import exact_tally
 from verifier.oracles.tally import EXACT, Tally
 
 
@@ -71,13 +73,14 @@ def decide(oracles: Oracles, sample: Sample, threshold: Fraction | None = None) 
         return Halt.NO_CONCEPT
     tally = oracles.tally(sample)
     only = oracles.is_single(sample)
-    # A share of draws must clear the threshold by as much as it may be wrong.
-    needed = None if threshold is None else threshold + tally.error
+    # A share of draws must clear the threshold by as much as it may be wrong. The paper's own test allows for that.
+    needed = None if threshold is None else threshold + (0 if tally.q else tally.error)
     if not only and tally.error and needed is not None and needed > 1:
         return Halt.UNDECIDED
     hypothesis = oracles.smallest(sample) if only else oracles.hypothesis(sample, tally, needed)
     if hypothesis is not None:
-        return Ask(hypothesis, tally, only)
+        estimated = tally.guarantee != EXACT or tally.measure != CONCEPTS
+        return Ask(hypothesis, exact_tally([hypothesis], tally.domain, sample) if only and estimated else tally, only)
     return Halt.NO_HYPOTHESIS if only or threshold is None or tally.guarantee == EXACT else Halt.UNDECIDED
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -11,9 +12,12 @@ from functools import partial
 from verifier.equivalence import teachers
 from verifier.equivalence.figure_one import line_15_threshold
 from verifier.equivalence.learners import LEARNERS
+from verifier.equivalence.oracles import EngineOracles
 from verifier.equivalence.steady import Hypotheses, steady_engine
+from verifier.equivalence.stockmeyer import StockmeyerOracles, passing_ratio
 from verifier.equivalence.teachers import Honest, Person, Preference, Supervised, Teacher
 from verifier.equivalence.transcript import Ending, Transcript, look_up, needs_size_by_size, transcribe
+from verifier.equivalence.watching import CallName, Watch
 from verifier.equivalence.wrapper import Learner, OracleMaker
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.everything import Everything
@@ -27,11 +31,14 @@ from verifier.model.numbers import counted, show
 from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE
 from verifier.oracles.engine import Engine
+from verifier.oracles.guarantees import RUN_RISK
 from verifier.oracles.tally import EXACT
+from verifier.present.parts import Details, Part, without
 from verifier.quantities.quantity import Quantity
 from verifier.questions import conventions
 
 _TEACHERS = "worst", "adversary", "first", "random", "ask"
+_COUNTINGS = "exact", "approximate"
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,11 @@ class LearnerQuestion(Quantity[Found]):
     oracles: OracleMaker | None = None
     """The user's own, in place of the built-in ones."""
     engine: str = "auto"
+    counting: str | None = None
+    """How line 15 counts. None is whichever way is cheapest."""
+    verbose: bool = False
+    call: CallName | None = None
+    """The solver call to keep for export."""
 
     rules = (conventions.QUERIES, conventions.COUNTING)
 
@@ -57,6 +69,12 @@ class LearnerQuestion(Quantity[Found]):
             raise unknown_name("learner", self.learner, LEARNERS)
         if self.learner != "best-share" and (self.q is not None or self.oracles):
             raise BadInput("q and oracles belong to the best-share learner")
+        if self.counting not in (None, *_COUNTINGS):
+            raise unknown_name("counting", str(self.counting), _COUNTINGS)
+        if (self.counting and self.oracles) or (self.counting == "approximate" and self.learner != "best-share"):
+            raise BadInput(
+                "approximate counting belongs to the best-share learner, and your own oracles count for themselves"
+            )
         if isinstance(self.teacher, str) and self.teacher not in _TEACHERS:
             raise unknown_name("teacher", self.teacher, _TEACHERS)
         _ = self.usable_hypotheses, steady_engine(self.engine)
@@ -82,7 +100,16 @@ class LearnerQuestion(Quantity[Found]):
     @property
     def threshold(self) -> Fraction | None:
         """The share that line 15 accepts, or None to take the best."""
-        return None if self.q is None else line_15_threshold(self.q)
+        if self.q is None:
+            return None
+        return passing_ratio(self.q) if self.counting == "approximate" else line_15_threshold(self.q)
+
+    def _watch(self) -> Watch | None:
+        return Watch(self.call) if self.verbose or self.call else None
+
+    @abstractmethod
+    def transcript_of(self, result: Result[Found]) -> Transcript | None:
+        """The run that the result shows, if it shows one."""
 
     def _engine(self, name: str, concepts: ConceptClass) -> Engine:
         """The named engine for the class of one run. It starts from a listing that was shared with this question."""
@@ -92,12 +119,15 @@ class LearnerQuestion(Quantity[Found]):
         return engine
 
     def _player(self, engine: str, seed: int, *, many_runs: bool) -> Learner:
+        kind: Callable[..., EngineOracles] = LEARNERS[self.learner]
+        if self.counting == "approximate":
+            kind = partial(StockmeyerOracles, q=self.q, by_solver=engine == "sat")
         built_in = partial(
-            LEARNERS[self.learner],
+            kind,
             engine=partial(self._engine, engine),
             hypothesis_engine=Hypotheses,
             seed=seed,
-            may_draw=not many_runs,
+            may_draw=not many_runs and self.counting != "exact",
         )
         hypotheses = self.usable_hypotheses
         return Learner(self.concepts, hypotheses, self.oracles or built_in, self.threshold, every_target=many_runs)
@@ -127,9 +157,13 @@ class LearnerQuestion(Quantity[Found]):
         ]
         if transcript.size_by_size:
             sentences.append("The class is learnt size by size.")
-        if drawn := [record.guarantee for record in transcript.rounds if record.guarantee != EXACT]:
-            rounds, guarantees = counted(len(drawn), "rounds"), "; ".join(dict.fromkeys(drawn))
-            sentences.append(f"The shares of {rounds} come from draws (guarantee for each: {guarantees}).")
+        if drawn := [record for record in transcript.rounds if record.guarantee != EXACT]:
+            guarantee = max((record.guarantee.split()[0] for record in drawn), key=lambda error: Fraction(error[1:]))
+            measures = " or of ".join(dict.fromkeys(record.measure for record in drawn))
+            sentences.append(
+                f"The shares of {counted(len(drawn), 'rounds')} come from draws of {measures}, "
+                f"and all hold to {guarantee} with confidence {1 - RUN_RISK}."
+            )
         return " ".join(sentences)
 
     def _shown(self, transcript: Transcript) -> Json:
@@ -139,7 +173,17 @@ class LearnerQuestion(Quantity[Found]):
             details["counterexamples"] = len(transcript.rounds) - 1
         if transcript.sample is not None:
             details["sample"] = transcript.sample.named(self.concepts.domain)
-        return details | {"rounds": [record._asdict() for record in transcript.rounds]}
+        if transcript.rounds:
+            drawn = any(record.guarantee != EXACT for record in transcript.rounds)
+            details["confidence"] = 1 - RUN_RISK * drawn
+        if transcript.ending is Ending.IDENTIFIED:
+            details["query_bound"] = transcript.query_bound
+        details["rounds"] = [record._asdict() for record in transcript.rounds]
+        return details | ({"calls": [call._asdict() for call in transcript.calls]} if self.verbose else {})
+
+    def layout(self, details: Details) -> Iterator[Part]:
+        exact = details.get("confidence") == 1  # the rounds then show all that the bound rests on
+        return super().layout(without(details, "confidence", "query_bound") if exact else details)
 
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {
@@ -148,6 +192,7 @@ class LearnerQuestion(Quantity[Found]):
             "learner": self.learner,
             "teacher": self.teacher if isinstance(self.teacher, str) else type(self.teacher).__name__,
             "q": None if self.q is None else show(self.q),
+            "counting": self.counting,
         }
 
 
@@ -171,12 +216,17 @@ class OneRun(LearnerQuestion[Transcript]):
     def narrow(self, run: Run) -> Iterator[Result[Transcript]]:
         domain = self.concepts.domain
         if self.target is not None:
-            teacher: Teacher = Honest(self.target, domain, self._preference(run.seed))
+            search = teachers.search_named(str(self.teacher), run.seed)
+            teacher: Teacher = Honest(self.target, domain, self._preference(run.seed), search)
         else:
             teacher = Person(domain, _prompt) if isinstance(self.teacher, str) else Supervised(self.teacher, domain)
         size_by_size = needs_size_by_size(self.concepts) if self.unknown_size is None else self.unknown_size
-        for transcript in transcribe(self._player(self.engine, run.seed, many_runs=False), teacher, size_by_size):
+        player = self._player(self.engine, run.seed, many_runs=False)
+        for transcript in transcribe(player, teacher, size_by_size, self._watch()):
             yield transcript.result
+
+    def transcript_of(self, result: Result[Transcript]) -> Transcript | None:
+        return result.found
 
     def prove(self, result: Result[Transcript], run: Run) -> Iterator[Certificate[object]]:
         from verifier.oracles.refutations import nothing_fits

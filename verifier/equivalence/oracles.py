@@ -4,16 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from typing import ClassVar, Protocol
 
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.tables import Table
+from verifier.families.urns import CONCEPTS
 from verifier.model import bits
+from verifier.model.run import Spent
 from verifier.model.sample import NO_SAMPLE, Sample
-from verifier.oracles.engine import EngineMaker
+from verifier.oracles import guarantees
+from verifier.oracles.automatic import AS_CHEAP_AS_A_PROBE, Automatic
+from verifier.oracles.climbing import Climb
+from verifier.oracles.differences import is_wide
+from verifier.oracles.engine import EngineMaker, Enumerating, best_of
+from verifier.oracles.surveying import CONFLICTS_PER_CALL, Surveyor
 from verifier.oracles.tally import EXACT, Choice, Tally
+from verifier.solvers.calls import conflicts_within
+
+_STEPS_PER_ERROR = 2
+"""On an estimated tally, a better share is worth a search if it is better by this part of the error."""
 
 
 class Oracles(Protocol):
@@ -67,7 +80,7 @@ class EngineOracles(Promises):
     """The built-in oracles. `hypotheses` is None when they are the class itself.
 
     With `may_draw`, a class that is too large to count votes through random draws. The hypotheses go to
-    `hypothesis_engine`, if there is one.
+    `hypothesis_engine`, if there is one. The best share of draws is then sought only roughly, unless `thorough`.
     """
 
     improper: ClassVar[bool] = False
@@ -88,20 +101,40 @@ class EngineOracles(Promises):
         seed: int = 0,
         may_draw: bool = False,
         hypothesis_engine: EngineMaker | None = None,
+        thorough: bool = False,
     ) -> None:
-        self._seed, self._may_draw = seed, may_draw
+        self._seed, self._may_draw, self._thorough = seed, may_draw, thorough
         self.concepts = engine(concepts)
         self.hypotheses = self.concepts if hypotheses is None else (hypothesis_engine or engine)(hypotheses)
+        self._latest: tuple[list[int], Sample, Tally] | None = None
+
+    @cached_property
+    def surveyor(self) -> Surveyor:
+        """What estimates the tallies of the concepts."""
+        engine = self.concepts
+        return Surveyor(engine if isinstance(engine, Automatic) else Automatic(engine.concepts))
 
     @property
     def calls(self) -> int:
         return sum(engine.calls for engine in {self.concepts, self.hypotheses})
 
     def is_empty(self, sample: Sample) -> bool:
-        return self.concepts.consistent(sample) is None
+        return self.concepts.is_empty(sample)
+
+    def _estimate(self, sample: Sample) -> Tally | None:
+        """The tally of this round, if Cons is not listed."""
+        tally = self._latest[2] if self._latest and self._latest[:2] == ([*sample], sample) else None
+        return tally if tally and (tally.guarantee != EXACT or tally.members is None) else None
 
     def is_single(self, sample: Sample) -> bool:
-        return self.concepts.split(sample) is None
+        if (estimate := self._estimate(sample)) is None:
+            return self.concepts.split(sample) is None
+        if estimate.guarantee == EXACT and estimate.measure == CONCEPTS:
+            return estimate.total == 1
+        # Where the solver cannot tell, line 15 asks a concept of Cons, which is the one if there is only one.
+        with suppress(Spent), conflicts_within(CONFLICTS_PER_CALL):
+            return not estimate.is_divided and self.concepts.split(sample) is None
+        return False
 
     def smallest(self, sample: Sample) -> Representation | None:
         if self.hypotheses is self.concepts or self.hypotheses.concepts.holds_every_function:
@@ -109,9 +142,14 @@ class EngineOracles(Promises):
         return EngineOracles.hypothesis(self, sample, self.tally(sample), Fraction(1))
 
     def tally(self, sample: Sample) -> Tally:
-        if not self._may_draw or self.exhaustive:
+        if self._latest is None or self._latest[:2] != ([*sample], sample):
+            self._latest = [*sample], sample, self._survey(sample)
+        return self._latest[2]
+
+    def _survey(self, sample: Sample) -> Tally:
+        if not self._may_draw or self.exhaustive or type(self.concepts) is Enumerating:
             return self.concepts.tally(sample)
-        return self.concepts.survey(sample, self.rng(sample))
+        return self.surveyor.tally(sample, self.rng(sample), guarantees.round_risk(len(sample)))
 
     def rng(self, sample: Sample) -> Random:
         """Random numbers that depend on the seed and the round alone, so that a run can be replayed."""
@@ -128,7 +166,35 @@ class EngineOracles(Promises):
         """Hypotheses by growing share, up to the best. Any that contradicts the sample has share 0."""
         if self.hypotheses.concepts.holds_every_function:
             return iter([tally.judge(Table(tally.domain, bits.table_of(tally.majority)))])
-        return self.hypotheses.improve(tally, sample, enough)
+        engine = self.hypotheses
+        if (tally.members is None and not is_wide(tally.domain)) or not isinstance(engine, Automatic):
+            return engine.improve(tally, sample, enough)
+        may_list = engine is not self.concepts  # the concepts would not have been drawn if they could be listed
+        if tally.members is not None and (
+            not tally.error or (may_list and engine.lists_within(AS_CHEAP_AS_A_PROBE, sample))
+        ):
+            return engine.improve(tally, sample, enough)
+        return self._climb(sample, tally, enough)
+
+    def _climb(self, sample: Sample, tally: Tally, enough: Fraction | None) -> Iterator[Choice]:
+        """The choices on a tally of draws, or on one with no table."""
+        proper = self.hypotheses is self.concepts
+        # A drawn concept is a good start, except where a member is quicker to construct than to choose.
+        starts = proper and not self.concepts.concepts.construct_decides
+        start = None
+        if starts and tally.members:
+            choice = best_of(tally.members, tally, enough)
+            if enough is None and not self._thorough and choice.share + tally.error >= tally.majority_share:
+                yield choice  # no function at all is better by more than the error
+                return
+            start = choice.hypothesis
+        step = 1 if self._thorough else int(tally.error * tally.total / _STEPS_PER_ERROR)
+        limit = CONFLICTS_PER_CALL if tally.error and enough is None and not self._thorough else None
+        climb = Climb(self.hypotheses.concepts, tally, sample, max(1, tally.leeway, step), limit)
+        try:
+            yield from climb.choices(start, enough)
+        finally:
+            self.hypotheses.calls += climb.calls
 
     @property
     def keeps_unanimous_labels(self) -> bool:

@@ -9,31 +9,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from random import Random
 
 from verifier.families.base import Representation
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles.automatic import Automatic, engine_named
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
 from verifier.oracles.fitting import Progress
-from verifier.oracles.tally import EXACT, Choice, Tally
+from verifier.oracles.tally import Choice, Tally
 
 _WORK_TO_LIST_HYPOTHESES = 2**24
 """About a second. No hypothesis has to be counted, so past this the solver is the better way."""
 
 
-class Concepts(Automatic):
-    """Counts Cons where that is cheap, and otherwise draws from it."""
+class SolvedConcepts(Automatic):
+    """Puts lines 4, 6 and 7 to the solver. Each has only one right answer, as a function."""
 
-    def survey(self, sample: Sample, rng: Random) -> Tally:
-        tally = super().survey(sample, rng)
-        if tally.guarantee == EXACT and tally.members is not None and not self.has_listed(sample):
-            self.keep_listing(sample, tally.members)  # the solver found them all, so ties go by its listing
-        return tally
-
-
-class SolvedConcepts(Concepts):
-    """Puts lines 6 and 7 to the solver. Each has only one right answer, as a function."""
+    def is_empty(self, sample: Sample) -> bool:
+        if self.concepts.construct_decides:
+            return super().is_empty(sample)
+        return self.solver_answer(lambda solving: solving.is_empty(sample))
 
     def split(self, sample: Sample) -> Split | None:
         return self.solver_answer(lambda solving: solving.split(sample))
@@ -62,4 +56,4 @@ class Hypotheses(Automatic):
 def steady_engine(name: str) -> EngineMaker:
     """The engine for a learner's concepts that goes by this name."""
     engine_named(name)  # refuses an unknown one
-    return {"auto": Concepts, "enumerate": Enumerating, "sat": SolvedConcepts}[name]
+    return {"auto": Automatic, "enumerate": Enumerating, "sat": SolvedConcepts}[name]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 from typing import Protocol
 
 import numpy as np
@@ -14,6 +15,8 @@ from verifier.model.bits import Indices
 from verifier.model.domain import Domain
 from verifier.model.errors import BadInput
 from verifier.model.sample import Sample
+from verifier.oracles.differences import least_difference, random_difference
+from verifier.oracles.poll import Poll
 from verifier.oracles.tally import Tally
 
 
@@ -60,6 +63,25 @@ def replaying(counterexamples: Sample) -> Preference:
     return lambda query: np.concatenate([np.array(points[len(query.sample) :], np.intp), least_first(query)])
 
 
+Search = Callable[[Query, Poll, Representation], int | None]
+"""What a preference becomes with no table: the counterexample to a query, given its tally and the target."""
+
+
+def search_named(teacher: str, seed: int) -> Search:
+    """The search of the teacher `first` or `random`, and otherwise that of the adversary."""
+
+    def search(query: Query, poll: Poll, target: Representation) -> int | None:
+        if teacher == "first":
+            return least_difference(query.hypothesis, target, poll.domain)
+        if teacher == "random":
+            return random_difference(
+                query.hypothesis, target, poll.domain, Random(f"teacher {seed} {len(query.sample)}")
+            )
+        return poll.hardest_counterexample(query.hypothesis, target)
+
+    return search
+
+
 @dataclass(frozen=True)
 class Honest:
     """Knows the target. On words of any length it falls back on the least counterexample beyond the learner's."""
@@ -67,13 +89,23 @@ class Honest:
     target: Representation
     domain: Domain
     preference: Preference
+    search: Search | None = None
+
+    def _within_length(self, query: Query) -> int | None:
+        tally = query.tally
+        if self.search and isinstance(tally, Poll) and not (self.target.needs_table or query.hypothesis.needs_table):
+            return self.search(query, tally, self.target)
+        wrong = tally.labels(query.hypothesis) != tally.labels(self.target)
+        if not wrong.any():
+            return None
+        order = self.preference(query)
+        return int(order[wrong[order].argmax()])
 
     def counterexample(self, query: Query) -> int | None:
-        wrong = query.tally.labels(query.hypothesis) != query.tally.labels(self.target)
-        if wrong.any():
-            order = self.preference(query)
-            return int(order[wrong[order].argmax()])
-        return first_difference(query.hypothesis, self.target, self.domain) if self.domain.size is None else None
+        point = self._within_length(query)
+        if point is None and self.domain.size is None:
+            return first_difference(query.hypothesis, self.target, self.domain)
+        return point
 
 
 @dataclass(frozen=True)

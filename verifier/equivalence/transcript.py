@@ -8,18 +8,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
-from verifier.equivalence.figure_one import Halt, Outcome, Round
+from verifier.equivalence.figure_one import Halt, Outcome, Round, line_15_threshold
 from verifier.equivalence.learners import Vote
 from verifier.equivalence.teachers import Honest, Teacher
+from verifier.equivalence.watching import CallRecord, Exported, Watch
 from verifier.equivalence.wrapper import Learner
 from verifier.families.base import ConceptClass, Representation
-from verifier.families.comparison import first_difference
+from verifier.families.urns import CONCEPTS
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.errors import TooLarge
 from verifier.model.sample import NO_SAMPLE, Sample
+from verifier.oracles import guarantees
 from verifier.oracles.automatic import Automatic
+from verifier.oracles.differences import least_difference
+from verifier.oracles.tally import Tally
 
 _MOST_LISTED = 2**24
 _ROUNDS_ALL_REPORTED = 100
@@ -33,14 +38,25 @@ class RoundRecord(NamedTuple):
     size: int | None
     concepts_left: int | None
     estimated_left: int | None
+    representations_left: int | None
     share: Fraction
     guarantee: str
     measure: str
+    q: Fraction | None
     voters: int | None
     oracle_calls: int
     counterexample: str | None
     label: int | None
     query: Representation
+
+
+class Progress(NamedTuple):
+    """What a round guarantees: its counterexample removes `share` of at most `members`, unless draws misled."""
+
+    pool: tuple[object, ...]
+    """Rounds with equal pools count the same things, and so only ever fewer."""
+    members: int | None
+    share: Fraction
 
 
 class Ending(Enum):
@@ -66,6 +82,27 @@ class Transcript:
     """The query that got the YES."""
     sample: Sample | None = None
     """The labels that show why the run failed."""
+    progress: tuple[Progress, ...] = ()
+    """For each round."""
+    calls: tuple[CallRecord, ...] = ()
+    exported: Exported | None = None
+
+    @property
+    def query_bound(self) -> int:
+        """The most queries that a run with these guarantees can take: see `oracles.guarantees`.
+
+        Each pool is bounded by its least share. A round that guarantees nothing, or ends its pool, counts as it is.
+        """
+        pools: dict[object, list[Progress]] = {}
+        for progress in self.progress:
+            pools.setdefault(progress.pool, []).append(progress)
+        bound = 0
+        for rounds in pools.values():
+            useful = [(members, share) for _, members, share in rounds if members and share > 0]
+            bound += len(rounds) - len(useful)
+            if useful:
+                bound += 1 + guarantees.most_counterexamples(useful[0][0], min(share for _, share in useful))
+        return bound
 
     @property
     def result(self) -> Result[Transcript]:
@@ -89,31 +126,53 @@ def needs_size_by_size(family: ConceptClass) -> bool:
     return False
 
 
-def transcribe(learner: Learner, teacher: Teacher, size_by_size: bool) -> Iterator[Transcript]:
+def transcribe(
+    learner: Learner, teacher: Teacher, size_by_size: bool, watch: Watch | None = None
+) -> Iterator[Transcript]:
     """Transcripts with ever more rounds of the run, the last with its ending."""
     size_by_size = size_by_size and bool(learner.concepts.measure)
-    rounds, records = replace(learner, size_unknown=size_by_size).learn(teacher), list[RoundRecord]()
+    make_oracles = partial(watch.oracles, learner.make_oracles) if watch else learner.make_oracles
+    player = replace(learner, size_unknown=size_by_size, make_oracles=make_oracles)
+    rounds = player.learn(watch.teacher(teacher) if watch else teacher)
+    records, progress = list[RoundRecord](), list[Progress]()
+
+    def so_far() -> Transcript:
+        transcript = Transcript(tuple(records), size_by_size, progress=tuple(progress))
+        return replace(transcript, calls=tuple(watch.records), exported=watch.exported) if watch else transcript
+
     while True:
         try:
             stage, played = next(rounds)
         except StopIteration as stop:
-            yield _ended(Transcript(tuple(records), size_by_size), learner, teacher, stop.value)
+            yield _ended(so_far(), learner, teacher, stop.value)
             return
         records.append(_record(len(records) + 1, played, stage, size_by_size))
+        progress.append(_progress(played.ask.tally, records[-1].share, stage))
         if not len(records) % (1 + len(records) // _ROUNDS_ALL_REPORTED):
-            yield Transcript(tuple(records), size_by_size)
+            yield so_far()
+
+
+def _progress(tally: Tally, share: Fraction, stage: ConceptClass) -> Progress:
+    least = tally.assured(share)
+    if tally.q is not None:
+        least = max(least, line_15_threshold(tally.q))
+    pool = stage.size_bound, tally.domain, tally.measure, tally.source if tally.measure != CONCEPTS else ""
+    return Progress(pool, tally.population if tally.counted else tally.ceiling, least)
 
 
 def _record(number: int, played: Round, stage: ConceptClass, size_by_size: bool) -> RoundRecord:
     tally, query, point = played.ask.tally, played.ask.hypothesis, played.counterexample
+    concepts = tally.population if tally.measure == CONCEPTS else None
     return RoundRecord(
         round=number,
         size=stage.size_bound if size_by_size else None,
-        concepts_left=tally.population if tally.counted else None,
-        estimated_left=None if tally.counted else tally.population,
+        concepts_left=concepts if tally.counted else None,
+        estimated_left=None if tally.counted else concepts,
+        representations_left=None if tally.measure == CONCEPTS else tally.population,
         share=tally.judge(query).share,
         guarantee=tally.guarantee,
         measure=tally.measure,
+        q=tally.q,
         voters=len(query.voters) if isinstance(query, Vote) else None,
         oracle_calls=played.oracle_calls,
         counterexample=None if point is None else stage.domain.name(point),
@@ -147,7 +206,7 @@ def look_up(family: ConceptClass, function: Representation, sample: Sample = NO_
     """The function as a member of the class, or else labels of it, beginning with `sample`, that no concept fits."""
     engine = Automatic(family)
     while concept := engine.consistent(sample):
-        point = first_difference(concept, function, family.domain)
+        point = least_difference(concept, function, family.domain)
         if point is None:
             return concept
         sample = sample.plus(point, function.label(point))

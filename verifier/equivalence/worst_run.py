@@ -11,7 +11,6 @@ from verifier.equivalence import teachers
 from verifier.equivalence.learners import LEARNERS
 from verifier.equivalence.learning import LearnerQuestion, OneRun, queries_asked
 from verifier.equivalence.oracles import EngineOracles, Promises
-from verifier.equivalence.steady import Concepts
 from verifier.equivalence.teachers import Honest, Preference, Teacher
 from verifier.equivalence.transcript import Ending, Transcript, transcribe
 from verifier.equivalence.worst_case import harder_targets
@@ -25,6 +24,7 @@ from verifier.model.iterators import last
 from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE
+from verifier.oracles.automatic import Automatic
 from verifier.present.wording import amount
 
 _TEACHERS = {"adversary": "the greedy teacher", "first": "the teacher who gives the least counterexample"}
@@ -63,11 +63,12 @@ class WorstRun(LearnerQuestion[Longest]):
 
     def narrow(self, run: Run) -> Iterator[Result[Longest]]:
         # The engine changes no query, so the many runs that are not shown do without the solver where they can.
-        player = self._player("auto" if self.engine == "sat" else self.engine, run.seed, many_runs=True)
+        spares_solver = self.engine == "sat" and self.counting != "approximate"
+        player = self._player("auto" if spares_solver else self.engine, run.seed, many_runs=True)
         stage, hypotheses = player.on_enough_words(self.concepts)
         oracles, preference = player.make_oracles(stage, hypotheses), self._preference(run.seed)
         trusted = oracles if self.oracles is None and isinstance(oracles, EngineOracles) else None
-        concepts = (trusted.concepts if trusted else Concepts(stage)).listing(NO_SAMPLE)
+        concepts = (trusted.concepts if trusted else Automatic(stage)).listing(NO_SAMPLE)
         longest, queries = Longest(len(concepts), concepts.matrix.domain, run.seed, self.target), None
         if self.target is None:
             promised = math.inf
@@ -103,7 +104,10 @@ class WorstRun(LearnerQuestion[Longest]):
 
     def _replay(self, target: Representation, preference: Preference, run: Run) -> Transcript:
         player = self._player(self.engine, run.seed, many_runs=True)
-        return last(transcribe(player, Honest(target, self.concepts.domain, preference), size_by_size=False))
+        return last(transcribe(player, Honest(target, self.concepts.domain, preference), False, self._watch()))
+
+    def transcript_of(self, result: Result[Longest]) -> Transcript | None:
+        return result.found and result.found.transcript
 
     def headline(self, result: Result[Longest]) -> str:
         if (longest := result.found) is None:
@@ -131,7 +135,7 @@ class WorstRun(LearnerQuestion[Longest]):
         words = longest.domain
         if self.concepts.domain.size is None and isinstance(words, Words) and words.length is not None:
             yield f"That is on words of at most {counted(words.length, 'letters')}."
-        if LEARNERS[self.learner].random:
+        if LEARNERS[self.learner].random or self.counting == "approximate":
             yield f"The learner is random, and that holds for seed {longest.seed} only."
         if self.oracles:
             yield "That holds if your oracles always give the same answer after the same counterexamples."

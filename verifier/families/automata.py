@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from verifier.encodings.formula import TRUE
+from verifier.encodings.points import OpenPoint
 from verifier.families.base import Representation
 from verifier.model import bits
 from verifier.model.domain import EMPTY_WORD_NAMES, Domain, Words
@@ -42,6 +44,19 @@ class Automaton(Representation):
     @property
     def size(self) -> int:
         return len(self.accepting)
+
+    def label_at(self, point: OpenPoint) -> int:
+        gates, reached, accepted = point.gates, {0: TRUE}, []
+        for length, ends_here in enumerate(point.has_length):
+            accepting = gates.any_of(here for state, here in reached.items() if self.accepting[state])
+            accepted.append(gates.all_of([ends_here, accepting]))
+            arrivals = defaultdict(list)
+            for letter, is_next in enumerate(point.letters[length] if length < len(point.letters) else ()):
+                for state, here in reached.items():
+                    for to in self.successors(state, letter):
+                        arrivals[to].append(gates.all_of([here, is_next]))
+            reached = {state: gates.any_of(ways) for state, ways in arrivals.items()}
+        return gates.any_of(accepted)
 
     def __str__(self) -> str:
         letters = [written_letter(letter, "[%>;:]") for letter in self.domain.letters]
@@ -162,6 +177,9 @@ class Nfa(Automaton):
         for letter in self.domain.word(point):
             states = self._step(states, letter)
         return self._accepts(states)
+
+    def table(self, domain: Domain) -> int:
+        return self.deterministic().table(domain) if 1 << self.size <= domain.width else super().table(domain)
 
     def to_data(self) -> Any:
         transitions = [list(map(list, row)) for row in self.transitions]

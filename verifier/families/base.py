@@ -7,12 +7,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self, get_type_hints
 
 import numpy as np
 
 from verifier.encodings.formula import Assignment, Formula, constant, signed
+from verifier.encodings.points import OpenPoint
 from verifier.families.settings import Settings
+from verifier.families.urns import CONCEPTS, Polytope, Urn
 from verifier.model import bits
 from verifier.model.bits import Indices, Labels
 from verifier.model.domain import Cube, Domain, Points, Words
@@ -55,6 +58,15 @@ class Representation(ABC):
     def table(self, domain: Domain) -> int:
         """The labels on `domain`: the function's own, or for words any cut of it."""
         return bits.table_of(np.fromiter(map(self.label, ticking(range(domain.width))), np.bool_))
+
+    def label_at(self, point: OpenPoint) -> int:
+        """A literal equal to the label at a point that is not given. With this, the learner needs no table."""
+        raise NotImplementedError
+
+    @property
+    def needs_table(self) -> bool:
+        """Whether it lacks `label_at`."""
+        return type(self).label_at is Representation.label_at
 
     def fits(self, sample: Sample) -> bool:
         return all(self.label(point) == label for point, label in ticking(sample.items()))
@@ -101,13 +113,17 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Ranking:
-    """Each concept has exactly one rank below `size`, so a uniform rank gives an exactly uniform concept."""
+class Ranking(Urn):
+    """Each member has exactly one rank below `size`, so a uniform rank gives an exactly uniform member."""
 
     size: int
     concept: Callable[[int], Representation | None]
     gaps: bool
-    """Whether some ranks give None. If not, `size` is the number of concepts."""
+    """Whether some ranks give None. If not, `size` is the number of members."""
+    measure: str = CONCEPTS
+
+    def tickets(self, count: int, rng: Random) -> dict[int, Representation]:
+        return {place: member for place in range(count) if (member := self.concept(rng.randrange(self.size)))}
 
 
 @dataclass(frozen=True)
@@ -122,6 +138,9 @@ class ExactSearch:
 
 class Encoding(ABC):
     """An unknown member of a class inside a formula. Every solution decodes to one, and every concept has one."""
+
+    is_whole: ClassVar[bool] = False
+    """Whether the variables that it makes at first fix the member, so that labels add no freedom."""
 
     def __init__(self, formula: Formula, domain: Domain) -> None:
         self.formula = formula
@@ -152,6 +171,7 @@ class CubeEncoding(Encoding):
     """An encoding that can be evaluated at an unknown point, so that nothing grows with the 2^n points."""
 
     domain: Cube
+    is_whole = True
 
     @abstractmethod
     def output(self, inputs: list[int]) -> int:
@@ -190,6 +210,7 @@ class _RowEncoding(Encoding):
 SHORT_CUTS = (
     "checked_floor",
     "construct",
+    "construct_decides",
     "contained_in",
     "count",
     "encode_checked",
@@ -205,6 +226,7 @@ SHORT_CUTS = (
     "size_floor",
     "size_proof",
     "symmetries",
+    "urn",
 )
 """The optional hooks of a family. Each states something about its concepts, and is trusted."""
 
@@ -319,6 +341,10 @@ class ConceptClass(ABC):
         """The consistent concepts by number, where the family can do that without listing them. May be `TooLarge`."""
         return None
 
+    def urn(self, sample: Sample) -> Urn | Polytope | None:
+        """The quickest way that the family has to draw uniformly what fits the sample. May be `TooLarge`."""
+        return self.ranking(sample)
+
     def count(self, sample: Sample) -> int | float | None:
         """The number of consistent concepts, perhaps `math.inf`, where structure gives it without listing."""
         return None
@@ -326,6 +352,11 @@ class ConceptClass(ABC):
     def construct(self, sample: Sample) -> Representation | None:
         """A consistent member, where one can be written down without search. None does not mean there is none."""
         return None
+
+    @property
+    def construct_decides(self) -> bool:
+        """Whether None from `construct` does mean that no member fits."""
+        return False
 
     def exact_search(self, sample: Sample, sizes: range) -> ExactSearch | None:
         """A search to use in place of a solver, if the family has one that suits the sample and the undecided sizes."""

@@ -15,7 +15,9 @@ from verifier.families import data, terms
 from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
 from verifier.families.closure import afford
 from verifier.families.normal_form import NormalForm, allowed_signs, list_unions, read_normal_form
+from verifier.families.term_urn import TermUrn
 from verifier.families.terms import Term, UnknownTerm
+from verifier.families.urns import CONCEPTS, Urn
 from verifier.model import bits
 from verifier.model.domain import Cube
 from verifier.model.sample import NO_SAMPLE, Sample
@@ -58,6 +60,18 @@ class _Junctions(ConceptClass):
         words = (self.count(sample) or len(self._pool())) * bits.words_for(self.domain.width)
         afford(self, work=words, words=words)
         return list_unions(self, self.domain, self._pool(), self.forced, sample)
+
+    def urn(self, sample: Sample) -> Urn | None:
+        if not self.domain.n:
+            return None
+
+        def build(drawn: list[Term]) -> Representation:
+            return NormalForm(self.domain, tuple([(-literal,) for literal in drawn[0]]), self.forced)
+
+        holds = Sample((point, label != self.forced) for point, label in sample.items())
+        clash = build([(-1, 1)]) if not self.monotone and self.enough_size() >= 2 else None
+        signs = allowed_signs(not self.forced, self.monotone)
+        return TermUrn(self.domain.n, 1, self.literals, signs, holds, build, clash, CONCEPTS)
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self)

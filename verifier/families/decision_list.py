@@ -10,11 +10,14 @@ from itertools import pairwise
 from math import comb
 from typing import Any
 
-from verifier.encodings.formula import Assignment, Formula
+from verifier.encodings.formula import Assignment, Formula, constant
+from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford, closure
+from verifier.families.rule_counting import RuleSequences
 from verifier.families.terms import Term, UnknownTerm
+from verifier.families.urns import REPRESENTATIONS
 from verifier.model import bits
 from verifier.model.domain import Cube, Domain
 from verifier.model.run import ticking
@@ -22,6 +25,7 @@ from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.symmetry.cube import Invariance
 
 Rule = tuple[Term, bool]
+_MOST_DRAWN_RULES = 100
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,9 +48,18 @@ class DecisionList(Representation):
         self.domain.check_table(domain)
         table = ((1 << domain.width) - 1) * self.default
         for term, label in reversed(self.rules):
-            covered = terms.term_table(term, self.domain)
-            table = table | covered if label else table & ~covered
+            if label or len(term) != 1:
+                covered = terms.term_table(term, self.domain)
+                table = table | covered if label else table & ~covered
+            else:  # several times as fast
+                table &= terms.term_table((-term[0],), self.domain)
         return table
+
+    def label_at(self, point: OpenPoint) -> int:
+        output = constant(self.default)
+        for term, label in reversed(self.rules):
+            output = point.gates.choose(point.satisfies(term), constant(label), output)
+        return output
 
     def to_data(self) -> Any:
         return {"rules": [[list(term), int(label)] for term, label in self.rules], "default": int(self.default)}
@@ -105,6 +118,36 @@ class DecisionLists(ConceptClass):
             self.enough_size(),
             lambda seed, moves: DecisionList(cube, tuple(rules[move] for move in reversed(moves)), bool(seed)),
         ).agreeing(sample)
+
+    def _sequences(self, sample: Sample) -> RuleSequences:
+        return RuleSequences(self.domain, RuleSequences.pool(self.domain, self.width), sample, self.enough_size())
+
+    def _tidied(self, rules: list[Rule], default: bool) -> DecisionList:
+        """The list without the rules that plainly do nothing. With single literals, it is then a shortest one."""
+        kept: dict[Term, bool] = {}
+        for term, label in rules:
+            if len(term) == 1 and (-term[0],) in kept:  # it holds at every point that gets this far
+                default = label
+                break
+            kept.setdefault(term, label)
+        needed = [*kept.items()]
+        while needed and needed[-1][1] == default:
+            needed.pop()
+        return DecisionList(self.domain, tuple(needed), default)
+
+    def urn(self, sample: Sample) -> Ranking | None:
+        if not 0 < self.enough_size() <= _MOST_DRAWN_RULES:
+            return None
+        sequences = self._sequences(sample)
+        return Ranking(sequences.size, lambda rank: self._tidied(*sequences.sequence(rank)), False, REPRESENTATIONS)
+
+    @property
+    def construct_decides(self) -> bool:
+        return self.width == 1 and (self.length is None or self.length >= self.domain.n)
+
+    def construct(self, sample: Sample) -> Representation | None:
+        found = self._sequences(sample).greedy() if self.construct_decides else None
+        return found and self._tidied(*found)
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self, self.enough_size(sample))

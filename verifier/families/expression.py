@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from verifier.encodings.formula import constant
+from verifier.encodings.points import OpenPoint
 from verifier.families.base import Representation
 from verifier.families.threshold.definition import Threshold
 from verifier.model.domain import Cube, Domain
@@ -45,6 +47,30 @@ class Expression(Representation):
         return self._run(
             (1 << domain.width) - 1, lambda variable: tables[variable - 1], lambda vote: vote.table(domain)
         )
+
+    def label_at(self, point: OpenPoint) -> int:
+        gates, values = point.gates, list[int]()
+        for step in self.steps:
+            operands = [values[source] for source in step.inputs]
+            match step.operator:
+                case "constant":
+                    value = constant(bool(step.arguments[0]))
+                case "variable":
+                    value = point.literals[step.arguments[0]]
+                case "sign":
+                    value = Threshold(self.domain, step.arguments).label_at(point)
+                case "~":
+                    value = -operands[0]
+                case "&":
+                    value = gates.all_of(operands)
+                case "|":
+                    value = gates.any_of(operands)
+                case "^":
+                    value = gates.xor(*operands)
+                case "if":
+                    value = gates.choose(*operands)
+            values.append(value)
+        return values[-1]
 
     def _run(self, true: int, variable: Callable[[int], int], sign: Callable[[Threshold], int]) -> int:
         last_use = {source: position for position, step in enumerate(self.steps) for source in step.inputs}

@@ -13,11 +13,14 @@ from itertools import pairwise
 from typing import Any, ClassVar
 
 from verifier.encodings.formula import Assignment, Formula, constant, signed
+from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
 from verifier.families.base import ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford, closure
 from verifier.families.covers import Covers, TermPool
+from verifier.families.term_urn import TermUrn
 from verifier.families.terms import Signs, Term, UnknownTerm
+from verifier.families.urns import REPRESENTATIONS, Urn
 from verifier.model import bits
 from verifier.model.domain import Cube, Domain
 from verifier.model.errors import TooLarge
@@ -29,6 +32,7 @@ _PYTHON_STEP = 100
 """What handling one object in Python costs, in words of listing work."""
 SMALL_POOL = 250
 """With more terms than this to choose from, what a sample leaves is listed by rank and not by closure."""
+_MOST_DRAWN_TERMS = 64
 _MOST_RANKED_TERMS = 6
 """Only one order of a formula's terms keeps its rank, so with more terms nearly all ranks are gaps."""
 
@@ -55,6 +59,20 @@ class NormalForm(Representation):
         for term in self.terms:
             covered |= terms.term_table(term, self.domain)
         return covered if self.forced else covered ^ (1 << domain.width) - 1
+
+    @cached_property
+    def _by_width(self) -> tuple[Term, list[Term]]:
+        """The negations of the terms that are one literal, and the other terms."""
+        return tuple([-term[0] for term in self.terms if len(term) == 1]), [
+            term for term in self.terms if len(term) != 1
+        ]
+
+    def label_at(self, point: OpenPoint) -> int:
+        negated, others = self._by_width
+        failing = [-point.satisfies(term) for term in others]
+        if negated:
+            failing.append(point.satisfies(negated))
+        return signed(failing[0] if len(failing) == 1 else point.gates.all_of(failing), not self.forced)
 
     def to_data(self) -> Any:
         """The terms of a DNF, or the clauses of a CNF."""
@@ -150,6 +168,17 @@ class _NormalForms(ConceptClass):
             return None if chosen is None else NormalForm(self.domain, tuple(chosen), self.forced)
 
         return Ranking(covers.size, concept, gaps=True)
+
+    def urn(self, sample: Sample) -> Urn | None:
+        if not 0 < self.enough_size() <= _MOST_DRAWN_TERMS:
+            return None
+        covered = Sample((point, label == self.forced) for point, label in sample.items())
+
+        def build(drawn: list[Term]) -> Representation:
+            return NormalForm(self.domain, tuple(dict.fromkeys(drawn)), self.forced)
+
+        slots = self.enough_size()
+        return TermUrn(self.domain.n, slots, self.width, self.signs, covered, build, build([]), REPRESENTATIONS)
 
     def _list_ranks(self, ranking: Ranking) -> Listing:
         words = bits.words_for(self.domain.width)

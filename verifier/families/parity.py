@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import xor
 from typing import Any
 
 from verifier.encodings.formula import TRUE, Assignment, Formula
+from verifier.encodings.points import OpenPoint
 from verifier.families import terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford, closure
 from verifier.model import bits
 from verifier.model.domain import Cube, Domain
@@ -36,6 +37,9 @@ class Parity(Representation):
         self.domain.check_table(domain)
         tables = self.domain.variable_tables
         return reduce(xor, (tables[variable - 1] for variable in self.variables), (1 << domain.width) - 1)
+
+    def label_at(self, point: OpenPoint) -> int:
+        return reduce(point.gates.xor, (point.literals[variable] for variable in self.variables), TRUE)
 
     def to_data(self) -> Any:
         return list(self.variables)
@@ -72,13 +76,29 @@ class Parities(ConceptClass):
         equations = _echelon(sample)
         return 0 if 1 in equations else 1 << self.domain.n - len(equations)
 
-    def construct(self, sample: Sample) -> Representation | None:
-        equations = _echelon(sample)
+    def _solution(self, equations: dict[int, int], rank: int) -> Parity:
+        """The parity that solves the equations, and takes the choices that they leave from the bits of `rank`."""
         solution = 1
-        for length, equation in sorted(equations.items()):
-            solution ^= (equation & solution).bit_count() % 2 << length - 1
-        chosen = tuple(variable for variable, bit in enumerate(self.domain.bits(solution >> 1), 1) if bit)
-        return None if 1 in equations or len(chosen) > self.enough_size() else Parity(self.domain, chosen)
+        for place in range(1, self.domain.n + 1):
+            if place + 1 in equations:
+                chosen = (equations[place + 1] & solution).bit_count() % 2
+            else:
+                rank, chosen = divmod(rank, 2)
+            solution |= chosen << place
+        return Parity(self.domain, tuple(v for v, bit in enumerate(self.domain.bits(solution >> 1), 1) if bit))
+
+    def construct(self, sample: Sample) -> Representation | None:
+        found = self._solution(equations := _echelon(sample), 0)
+        return None if 1 in equations or found.size > self.enough_size() else found
+
+    @property
+    def construct_decides(self) -> bool:
+        return self.enough_size() == self.domain.n
+
+    def urn(self, sample: Sample) -> Ranking | None:
+        if not self.construct_decides:
+            return None
+        return Ranking(self.count(sample) or 0, partial(self._solution, _echelon(sample)), gaps=False)
 
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         cube = self.domain

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations, product
 from math import comb
+from operator import and_
 from typing import Any
 
 from verifier.encodings.formula import FALSE, Assignment, Formula
@@ -40,11 +42,8 @@ def holds(term: Term, cube: Cube, point: int) -> bool:
 
 def term_table(term: Term, cube: Cube) -> int:
     """The points at which the term holds, as bits."""
-    table = (1 << cube.width) - 1
-    for literal in term:
-        variable = cube.variable_tables[abs(literal) - 1]
-        table &= variable if literal > 0 else ~variable
-    return table
+    tables = [cube.variable_tables[x - 1] if x > 0 else cube.negated_tables[-x - 1] for x in term]
+    return reduce(and_, tables) if tables else (1 << cube.width) - 1
 
 
 def formula_literal(cube: Cube, text: str) -> str:

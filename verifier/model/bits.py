@@ -18,6 +18,7 @@ Cell = TypeVar("Cell", bound=np.generic)
 
 CHUNK_CELLS = 1 << 22
 """A matrix with more cells is worked on in slices of rows."""
+_FEWEST_WORDS_TO_HALVE = 512
 _CACHED_PIECES = 128
 """A chunk cut into so many pieces stays in the processor's cache."""
 
@@ -70,6 +71,27 @@ def labels_of(table: int, points: int) -> Labels:
     """The labels of a table on so many points."""
     labels: Labels = unpack(from_tables([table], points), points)[0]
     return labels
+
+
+def column_sums(rows: Rows, points: int) -> NDArray[np.int64]:
+    """How many rows are true at each point. Halves are added while still packed, as numbers with a row for each bit."""
+    sums = np.zeros(points, np.int64)
+    for part in chunks(len(rows), 4 * rows.shape[1]):
+        planes = [rows[part]]
+        while (half := len(planes[0]) // 2) and planes[0].size >= _FEWEST_WORDS_TO_HALVE:
+            if len(planes[0]) % 2:
+                planes = [np.concatenate([plane, np.zeros_like(plane[:1])]) for plane in planes]
+                half += 1
+            carry = planes[0][:half] & planes[0][half:]
+            added = [planes[0][:half] ^ planes[0][half:]]
+            for plane in planes[1:]:
+                either = plane[:half] ^ plane[half:]
+                added.append(either ^ carry)
+                carry = plane[:half] & plane[half:] | either & carry
+            planes = [*added, carry]
+        for place, plane in enumerate(planes):
+            sums += unpack(plane, points).sum(axis=0, dtype=np.int32) << place
+    return sums
 
 
 def lowest(table: int) -> int:

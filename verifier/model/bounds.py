@@ -51,7 +51,10 @@ UNBOUNDED = Bound(math.inf, Ground.DEFINITION)
 
 @dataclass(frozen=True)
 class Estimate:
-    """With probability at least `confidence`, the truth is within a factor 1 + `tolerance` of `value`."""
+    """With probability at least `confidence`, the truth is within a factor 1 + `tolerance` of `value`.
+
+    For a share, `tolerance` is the most by which the two differ.
+    """
 
     value: Value
     tolerance: Fraction

@@ -98,6 +98,11 @@ class Cube(Domain):
             points *= 2
         return tuple(tables)
 
+    @cached_property
+    def negated_tables(self) -> tuple[int, ...]:
+        """The table of each of ~x1, ..., ~xn."""
+        return tuple(table ^ (1 << self.width) - 1 for table in self.variable_tables)
+
     def name(self, point: int) -> str:
         self.check(point)
         return format(point, f"0{self.n}b") if self.n else EMPTY_WORD

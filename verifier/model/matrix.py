@@ -75,11 +75,7 @@ class Matrix:
 
     def ones(self) -> NDArray[np.int64]:
         """How many rows are true at each point."""
-        width = self.width
-        ones = np.zeros(width, np.int64)
-        for part in bits.chunks(len(self), width):
-            ones += bits.unpack(self.rows[part], width).sum(axis=0, dtype=np.int32)
-        return ones
+        return bits.column_sums(self.rows, self.width)
 
     def _require_point(self, point: int) -> None:
         if not 0 <= point < self.width:

@@ -7,15 +7,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from random import Random
 
+from verifier.families.base import ConceptClass
+from verifier.families.urns import CONCEPTS, Urn
 from verifier.model.errors import TooLarge
 from verifier.model.numbers import Value
+from verifier.model.run import Spent
 from verifier.model.sample import Sample
 from verifier.oracles import hashing, sampling
 from verifier.oracles.automatic import Automatic
 from verifier.oracles.engine import Engine
-from verifier.oracles.solving import Solving
+from verifier.oracles.solving import FEW, MOST_BLOCKED_POINTS, Solving
+from verifier.oracles.surveying import CONFLICTS_PER_CALL
+from verifier.solvers.calls import conflicts_within
 
 
 @dataclass(frozen=True)
@@ -27,14 +33,17 @@ class Approximation:
     estimate: Value | None = None
     method: str = ""
     exact: bool = False
+    measure: str = CONCEPTS
+    """What the estimate is of. The lower bound is always one on concepts."""
 
 
 def approximate(
     engine: Engine, sample: Sample, tolerance: Fraction, confidence: Fraction, rng: Random
 ) -> Iterator[Approximation]:
-    """Lower bounds on the number of concepts that fit the sample, and with the last an estimate of it.
+    """Lower bounds on the number of concepts that fit the sample, and with the last an estimate.
 
-    The estimate is within a factor 1 + `tolerance` with probability at least `confidence`.
+    The estimate is within a factor 1 + `tolerance` with probability at least `confidence`. It is one of representations
+    where the concepts have too many labels to hash, and cannot be drawn.
     """
     concepts = engine.concepts
     if isinstance(engine, Automatic):
@@ -44,22 +53,44 @@ def approximate(
     if known is not None:
         yield Approximation(known, known, "an exact count, which was cheap", exact=True)
         return
-    if isinstance(engine, Automatic):
-        with suppress(TooLarge):
-            ranking = concepts.ranking(sample)
-            if ranking:
-                confidence = (1 + confidence) / 2  # the draws may give up, so they and hashing share the risk
-            if ranking and (size := sampling.estimate_size(ranking, tolerance, confidence, rng)):
-                yield Approximation(1, max(Fraction(1), size), "uniform draws of representations, one kept per concept")
-                return
-    cell, runs = hashing.plan(tolerance, confidence)
-    seen, estimates = 0, []
-    for _ in range(runs):
-        for level, found in hashing.run(concepts, sample, cell, rng):  # noqa: B007
-            if found > seen:
-                yield Approximation(seen := found)
-        if not level:
-            yield Approximation(found, found, "an exact count, since there are so few", exact=True)
+    many_labels = (concepts.table_domain.size or 0) > MOST_BLOCKED_POINTS
+    if many_labels and (few := _few(concepts, sample)) is not None:
+        yield Approximation(few, few, "an exact count, since there are so few", exact=True)
+        return
+    for urn in _urns(concepts, sample, isinstance(engine, Automatic), many_labels):
+        confidence = (1 + confidence) / 2  # the draws may give up, so they and what follows share the risk
+        if size := sampling.estimate_size(urn, tolerance, confidence, rng):
+            yield Approximation(1, max(Fraction(1), size), f"uniform draws of {urn.measure}", measure=urn.measure)
             return
-        estimates.append(found << level)
-    yield Approximation(seen, max(seen, statistics.median_low(estimates)), "hashing the labels over the SAT oracle")
+    most, runs = hashing.plan(tolerance, confidence)
+    cells, seen, estimates = hashing.solved_cells(concepts, sample, MOST_BLOCKED_POINTS), 0, []
+    level = 0
+    for _ in range(runs):
+        level, cell = cells.first_small_cell(most, rng, level)
+        if not level and (cells.measure == CONCEPTS or not cell):
+            yield Approximation(len(cell), len(cell), "an exact count, since there are so few", exact=True)
+            return
+        yield Approximation(seen := most + 1 if cells.measure == CONCEPTS else 1)
+        estimates.append(len(cell) << level)
+    method = f"hashing the {'labels' if cells.measure == CONCEPTS else cells.measure} over the SAT oracle"
+    yield Approximation(seen, max(seen, statistics.median_low(estimates)), method, measure=cells.measure)
+
+
+def _few(concepts: ConceptClass, sample: Sample) -> int | None:
+    """The count, if the solver finds that quickly. It is then better than one of representations."""
+    solving = Solving(concepts)
+    with suppress(Spent, TooLarge), conflicts_within(CONFLICTS_PER_CALL):
+        if solving.seems_at_most(FEW, sample):
+            found = sum(1 for _ in islice(solving.concepts_fitting(sample), FEW + 1))
+            return found if found <= FEW else None
+    return None
+
+
+def _urns(concepts: ConceptClass, sample: Sample, may_rank: bool, many_labels: bool) -> Iterator[Urn]:
+    """The urns to try, those of concepts first. Representations are a last resort."""
+    with suppress(TooLarge):
+        if (may_rank or many_labels) and (ranking := concepts.ranking(sample)):
+            yield ranking
+    with suppress(TooLarge):
+        if many_labels and (urn := sampling.urn_of(concepts, sample)):
+            yield urn

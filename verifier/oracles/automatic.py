@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from random import Random
 from typing import TypeVar
 
 from verifier.families.base import ConceptClass, Listing, Representation
@@ -15,7 +14,7 @@ from verifier.model import limits
 from verifier.model.bounds import Ground
 from verifier.model.errors import TooLarge, unknown_name
 from verifier.model.sample import NO_SAMPLE, Sample
-from verifier.oracles import reach, sampling
+from verifier.oracles import reach
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
 from verifier.oracles.fitting import Progress
 from verifier.oracles.solving import FEW, Solving
@@ -84,6 +83,11 @@ class Automatic(Enumerating):
     def consistent(self, sample: Sample) -> Representation | None:
         return self._decide(sample, self._solving.consistent, super().consistent)
 
+    def is_empty(self, sample: Sample) -> bool:
+        if self.concepts.construct_decides and not self.has_listed(sample):
+            return self.concepts.construct(sample) is None
+        return super().is_empty(sample)
+
     def split(self, sample: Sample) -> Split | None:
         return self._decide(sample, self._solving.split, super().split)
 
@@ -133,19 +137,6 @@ class Automatic(Enumerating):
         else:
             self.ground = Ground.EXHAUSTION
             yield len(listing)
-
-    def survey(self, sample: Sample, rng: Random) -> Tally:
-        domain = self.concepts.table_domain
-        if self.lists_within(AS_CHEAP_AS_A_PROBE, sample):
-            return self.tally(sample)
-        with suppress(TooLarge):
-            ranking = self.concepts.ranking(sample)
-            if ranking and (drawn := sampling.uniform_tally(ranking, domain, rng)):
-                return drawn
-        if self.lists_within(limits.LISTING_WORK.value, sample):
-            return self.tally(sample)
-        few = self.solver_answer(lambda solving: solving.lists_few(sample, FEW))
-        return self._solving.tally(sample) if few else sampling.solver_tally(self.concepts, sample, rng)
 
     def _list(self, sample: Sample) -> Listing:
         try:

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import NamedTuple
 
+from verifier.families.urns import CONCEPTS
 from verifier.model.bounds import UNBOUNDED, Bound, Estimate, Ground, Result, exactly
 from verifier.model.data import Json
 from verifier.model.errors import BadInput
@@ -16,9 +18,16 @@ from verifier.model.run import Run
 from verifier.oracles.question import SampleQuestion
 
 
+class Method(NamedTuple):
+    """How an estimate was made, and whether it is one of concepts or of representations."""
+
+    method: str
+    measure: str
+
+
 @dataclass(frozen=True)
-class Count(SampleQuestion[str]):
-    """The number of distinct concepts that fit the sample. What is found is the name of an estimate's method."""
+class Count(SampleQuestion[Method]):
+    """The number of distinct concepts that fit the sample."""
 
     approximate: bool = False
     tolerance: Fraction = Fraction(4, 5)
@@ -31,7 +40,7 @@ class Count(SampleQuestion[str]):
         if self.tolerance <= 0 or not 0 < self.confidence < 1:
             raise BadInput("the tolerance must be positive, and the confidence strictly between 0 and 1")
 
-    def narrow(self, run: Run) -> Iterator[Result[str]]:
+    def narrow(self, run: Run) -> Iterator[Result[Method]]:
         if self.approximate:
             yield from self._estimates(Random(run.seed))
             return
@@ -40,7 +49,7 @@ class Count(SampleQuestion[str]):
             yield Result(Bound(found, self.oracle.ground), UNBOUNDED)
         yield Result.exactly(found, self.oracle.ground)
 
-    def _estimates(self, rng: Random) -> Iterator[Result[str]]:
+    def _estimates(self, rng: Random) -> Iterator[Result[Method]]:
         from verifier.oracles.approximate import approximate
 
         for step in approximate(self.oracle, self.sample, self.tolerance, self.confidence, rng):
@@ -48,22 +57,33 @@ class Count(SampleQuestion[str]):
                 yield Result(Bound(step.at_least, Ground.SOLVER), UNBOUNDED)
             elif step.exact:
                 bounds = exactly(step.estimate, self.oracle.ground)
-                yield Result(*bounds, step.method, estimate=Estimate(bounds[0].value, Fraction(0), Fraction(1)))
+                yield Result(
+                    *bounds,
+                    Method(step.method, step.measure),
+                    estimate=Estimate(bounds[0].value, Fraction(0), Fraction(1)),
+                )
             else:
                 estimate = Estimate(Fraction(step.estimate), self.tolerance, self.confidence)
-                yield Result(Bound(step.at_least, Ground.WITNESS), UNBOUNDED, step.method, estimate=estimate)
+                yield Result(
+                    Bound(step.at_least, Ground.WITNESS),
+                    UNBOUNDED,
+                    Method(step.method, step.measure),
+                    estimate=estimate,
+                )
 
-    def headline(self, result: Result[str]) -> str:
+    def headline(self, result: Result[Method]) -> str:
         subject = "The sample leaves" if self.sample else "The class has"
         if result.estimate and result.estimate.tolerance:
+            measure = result.found.measure if result.found else CONCEPTS
             return (
-                f"{subject} about {_concepts(result.estimate.value)}: within a factor {show(1 + self.tolerance)}, "
-                f"with probability at least {show(self.confidence)}."
+                f"{subject} about {counted(round(result.estimate.value), measure)}: "
+                f"within a factor {show(1 + self.tolerance)}, with probability at least {show(self.confidence)}."
+                + ("" if measure == CONCEPTS else " A concept may have many, so this is no count of concepts.")
             )
         return f"{subject} {'at least ' if result.value is None else ''}{_concepts(result.lower.value)}."
 
-    def details(self, result: Result[str]) -> Json:
-        return {} if result.found is None else {"method": result.found}
+    def details(self, result: Result[Method]) -> Json:
+        return {} if result.found is None else result.found._asdict()
 
 
 def _concepts(number: Value) -> str:

@@ -6,7 +6,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from random import Random
 
 import numpy as np
 
@@ -62,6 +61,10 @@ class Engine(ABC):
     @abstractmethod
     def _list(self, sample: Sample) -> Listing: ...
 
+    def is_empty(self, sample: Sample) -> bool:
+        """Whether nothing fits the sample."""
+        return self.consistent(sample) is None
+
     def smallest(self, sample: Sample) -> Representation | None:
         return last(self.shrink(sample))[1]
 
@@ -70,10 +73,6 @@ class Engine(ABC):
 
     def tally(self, sample: Sample) -> Tally:
         return Tally.of_listing(self.listing(sample))
-
-    def survey(self, sample: Sample, rng: Random) -> Tally:
-        """The tally, or one of random draws if there are too many concepts."""
-        return self.tally(sample)
 
     def has_listed(self, sample: Sample) -> bool:
         """Whether the listing for this sample is part of one that is already made."""
@@ -150,23 +149,27 @@ class Enumerating(Engine):
 
     def improve(self, tally: Tally, sample: Sample, enough: Fraction | None = None) -> Iterator[Choice]:
         listing = self._scan(sample)
-        if not len(listing):
-            return
-        # A hypothesis's share is set by the most lopsided point at which it sides with the minority.
-        majority = tally.majority
-        minority = tally.agreeing(~majority)
-        order = np.argsort(minority, kind="stable")
-        if enough is not None:
-            order = order[minority[order] < math.ceil(enough * tally.total)]
-        # The first row that sides with the majority on the longest prefix of that order, found by bisection.
-        wrong = listing.matrix.rows ^ bits.pack(majority[None])
-        rows, reached, beyond = np.arange(len(listing)), 0, len(order) + 1
-        while beyond - reached > 1 and len(rows) > 1:
-            middle = (reached + beyond) // 2
-            points = np.zeros((1, len(majority)), np.bool_)
-            points[0, order[reached:middle]] = True
-            if (siding := ~(wrong & bits.pack(points)).any(axis=1)).any():
-                rows, wrong, reached = rows[siding], wrong[siding], middle
-            else:
-                beyond = middle
-        yield tally.judge(listing.representation(int(rows[0])))
+        if len(listing):
+            yield best_of(listing, tally, enough)
+
+
+def best_of(listing: Listing, tally: Tally, enough: Fraction | None = None) -> Choice:
+    """The first of some hypotheses that has the best share, or one of at least `enough`."""
+    # A hypothesis's share is set by the most lopsided point at which it sides with the minority.
+    majority = tally.majority
+    minority = tally.agreeing(~majority)
+    order = np.argsort(minority, kind="stable")
+    if enough is not None:
+        order = order[minority[order] < math.ceil(enough * tally.total)]
+    # The first row that sides with the majority on the longest prefix of that order, found by bisection.
+    wrong = listing.matrix.rows ^ bits.pack(majority[None])
+    rows, reached, beyond = np.arange(len(listing)), 0, len(order) + 1
+    while beyond - reached > 1 and len(rows) > 1:
+        middle = (reached + beyond) // 2
+        points = np.zeros((1, len(majority)), np.bool_)
+        points[0, order[reached:middle]] = True
+        if (siding := ~(wrong & bits.pack(points)).any(axis=1)).any():
+            rows, wrong, reached = rows[siding], wrong[siding], middle
+        else:
+            beyond = middle
+    return tally.judge(listing.representation(int(rows[0])))

@@ -67,9 +67,16 @@ def _most_calls(solving: Solving, sample: Sample) -> float:
     """The solver calls that the job is worth. Under a time limit any number are, since the user has set the end."""
     if current_run().seconds_left < math.inf:
         return math.inf
-    if sample:
-        return _CALLS_WITH_A_SAMPLE
+    return _CALLS_WITH_A_SAMPLE if sample else _calls_for_a_class(solving)
+
+
+def _calls_for_a_class(solving: Solving) -> int:
     return _CALLS_ON_LABELS if solving.blocks_labels else _CALLS_ON_TWO_COPIES
+
+
+def seem_few(solving: Solving, sample: Sample) -> bool:
+    """A quick guess at whether the solver would find all the concepts that fit the sample within a minute."""
+    return _seems_within(_calls_for_a_class(solving), solving, sample)
 
 
 def _seems_within(calls: int, solving: Solving, sample: Sample) -> bool:

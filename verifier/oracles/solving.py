@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import islice
 from random import Random
 
 import numpy as np
@@ -20,7 +19,7 @@ from verifier.model.bounds import Ground
 from verifier.model.domain import Cube
 from verifier.model.errors import Fault, TooLarge
 from verifier.model.sample import NO_SAMPLE, Sample
-from verifier.oracles import fitting, sampling
+from verifier.oracles import fitting
 from verifier.oracles.engine import Engine, Split
 from verifier.oracles.fitting import Progress
 from verifier.oracles.tally import Choice, Tally
@@ -39,7 +38,6 @@ _REPORTS_PER_DOUBLING = 256
 _POINTS_PER_REFINEMENT = 8
 FEW = 300
 """So many concepts cost little to find, even at a call on two copies for each."""
-_MOST_SURVEYED = 20_000
 _DESCENTS = 5
 
 
@@ -192,19 +190,6 @@ class Solving(Engine):
 
     def _list(self, sample: Sample) -> Listing:
         return self.collect(self.concepts_fitting(sample))
-
-    def survey(self, sample: Sample, rng: Random) -> Tally:
-        if self.lists_few(sample, _MOST_SURVEYED if self.blocks_labels else FEW):
-            return self.tally(sample)
-        return sampling.solver_tally(self.concepts, sample, rng)
-
-    def lists_few(self, sample: Sample, most: int) -> bool:
-        """Whether the listing for the sample is made, once the solver has been allowed to find so many concepts."""
-        if not self.has_listed(sample):
-            few = self.collect(islice(self.concepts_fitting(sample), most))
-            if len(few) < most:
-                self.keep_listing(sample, few)
-        return self.has_listed(sample)
 
     def collect(self, concepts: Iterator[Representation]) -> Listing:
         """The listing of concepts that the solver finds."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from operator import ne
 from typing import IO, Any, Protocol
@@ -11,11 +12,14 @@ from typing import IO, Any, Protocol
 from verifier.encodings.arithmetic import WeightVector
 from verifier.encodings.formula import Assignment, Formula
 from verifier.model.errors import Fault
-from verifier.model.run import tick
+from verifier.model.run import Spent, tick
+from verifier.solvers.calls import Problem, conflicts_allowed, is_watched, report
 
 
 class Backend(Protocol):
     """A solver behind `Solver`. `solve` returns None only if there is no solution under the assumptions."""
+
+    name: str
 
     def solve(self, assumptions: Sequence[int]) -> Assignment | None: ...
 
@@ -34,15 +38,28 @@ class Solver:
             raise Fault("a formula with arithmetic has no clausal proof")
         return self._backend.proof()
 
+    def _new_backend(self) -> Backend:
+        if self.formula.arithmetic.vectors:
+            from verifier.solvers.smt import Z3
+
+            return Z3(self.formula)
+        return Cadical(self.formula, self._proving, self._enumerating)
+
+    def _problem(self, assumptions: Sequence[int]) -> Problem:
+        return Problem(self.formula, assumptions)
+
     def solve(self, assumptions: Sequence[int] = ()) -> Assignment | None:
         if self._backend is None:
-            if self.formula.arithmetic.vectors:
-                from verifier.solvers.smt import Z3
-
-                self._backend = Z3(self.formula)
-            else:
-                self._backend = Cadical(self.formula, self._proving, self._enumerating)
-        return self._backend.solve(assumptions)
+            self._backend = self._new_backend()
+        if not is_watched():
+            return self._backend.solve(assumptions)
+        start, satisfiable = time.perf_counter(), None
+        try:
+            assignment = self._backend.solve(assumptions)
+            satisfiable = assignment is not None
+            return assignment
+        finally:
+            report(self._backend.name, time.perf_counter() - start, satisfiable, self._problem(assumptions))
 
     def exclude(self, literals: Sequence[int], values: bytes) -> None:
         """Rule out that the literals have these values, a byte each."""
@@ -54,7 +71,8 @@ class Solver:
         needed = max(places, default=0) + 1
         while (assignment := self.solve()) is not None:
             backend = self._backend
-            if isinstance(backend, Cadical) and isinstance(assignment, _Model) and len(assignment.literals) >= needed:
+            is_plain = isinstance(assignment, Model) and len(assignment.literals) >= needed and not is_watched()
+            if is_plain and isinstance(backend, Cadical) and isinstance(assignment, Model):
                 # The same as below, but several times as fast, and the formula keeps no copy of the clause.
                 model = assignment.literals
                 backend.add_clause(clause := [-model[place] for place in places])
@@ -64,7 +82,9 @@ class Solver:
             yield values, assignment
 
 
-class _Model:
+class Model:
+    """A solution, as the true literal of each variable in turn."""
+
     def __init__(self, literals: list[int]) -> None:
         self.literals = literals
 
@@ -79,6 +99,8 @@ class _Model:
 
 class Cadical:
     """CaDiCaL cannot be interrupted, so it runs in slices. They are counted in conflicts, so that runs repeat."""
+
+    name = "CaDiCaL"
 
     def __init__(self, formula: Formula, proving: bool = False, enumerating: bool = False) -> None:
         import pysolvers
@@ -112,9 +134,8 @@ class Cadical:
     def solve(self, assumptions: Sequence[int]) -> Assignment | None:
         self.load()
         conflicts = max(500, min(20_000, 400_000_000 // self._loaded))
-        while (satisfiable := self.run_slice(conflicts, assumptions)) is None:
-            pass
-        return _Model(self.true_literals()) if satisfiable else None
+        satisfiable = in_slices(lambda most: self.run_slice(most, assumptions), conflicts)
+        return Model(self.true_literals()) if satisfiable else None
 
     def load(self) -> int:
         """Take in the clauses that the formula has gained, and say how many."""
@@ -141,6 +162,15 @@ class Cadical:
     def statistics(self) -> dict[str, int]:
         counts: dict[str, int] = self._solver.accum_stats()
         return counts
+
+
+def in_slices(run_slice: Callable[[int], bool | None], conflicts: int) -> bool:
+    """Whether there is a solution, from slices of so many conflicts. Raises `Spent` past `conflicts_allowed`."""
+    left = conflicts_allowed()
+    while (satisfiable := run_slice(conflicts if left is None else min(conflicts, left))) is None:
+        if left is not None and (left := left - conflicts) <= 0:
+            raise Spent
+    return satisfiable
 
 
 def _release(solver: Any, stream: object, trace: IO[bytes]) -> None:

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from verifier.encodings.formula import FALSE, signed
+from verifier.encodings.points import OpenPoint
 from verifier.families.base import Representation
 from verifier.families.terms import formula_literal
 from verifier.model import bits
@@ -84,6 +86,17 @@ class Circuit(Representation):
     def table(self, domain: Domain) -> int:
         self.domain.check_table(domain)
         return self.evaluate(self.domain.variable_tables, (1 << domain.width) - 1)
+
+    def label_at(self, point: OpenPoint) -> int:
+        nodes, gates = [FALSE, *point.literals[1 : self.domain.n + 1]], point.gates
+
+        def read(wire: int) -> int:
+            return signed(nodes[wire >> 1], not wire & 1)
+
+        for name, left, right in self.gates:
+            pair = read(left), read(right)
+            nodes.append(gates.xor(*pair) if name == "^" else (gates.all_of if name == "&" else gates.any_of)(pair))
+        return read(self.output)
 
     def fits(self, sample: Sample) -> bool:
         sample.check(self.domain)

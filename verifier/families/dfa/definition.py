@@ -133,7 +133,7 @@ class Dfas(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> Encoding:
         if sample is None:
-            return DfaEncoding(formula, self.domain, self.enough_size())
+            return _UnknownDfa(formula, self.domain, self.enough_size())
         roots = distinct_prefixes(self.domain, sample)
         return IdentificationEncoding(formula, self.domain, self.enough_size(sample), roots)
 
@@ -146,6 +146,10 @@ class Dfas(ConceptClass):
             for row in data.items(data.field(raw, "transitions"), len(accepting))
         )
         return Dfa(self.domain.cut(None), transitions, accepting)
+
+
+class _UnknownDfa(DfaEncoding):
+    is_whole = True
 
 
 def _states_for_every_table(words: Words, length: int) -> int:

@@ -47,6 +47,7 @@ class NfaEncoding(Refined):
     """An unknown NFA in a formula."""
 
     domain: Words
+    is_whole = True
 
     def __init__(self, formula: Formula, words: Words, states: int) -> None:
         super().__init__(formula, words)

@@ -10,24 +10,30 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from itertools import product
+from typing import Any, cast
 
 import numpy as np
 
+from verifier.checker.clauses import Clauses, sum_at_least
 from verifier.encodings.arithmetic import Vote
 from verifier.encodings.formula import TRUE, Assignment, Formula
+from verifier.encodings.points import OpenPoint
 from verifier.families import data
 from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
 from verifier.families.closure import afford
 from verifier.families.explicit import Explicit
 from verifier.families.terms import formula_literal
 from verifier.families.threshold import orbits as threshold_orbits
+from verifier.families.urns import Polytope
 from verifier.model import bits
 from verifier.model.domain import Cube, Domain, Points
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import show
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.symmetry.cube import Invariance
+
+_MOST_DRAWN_VARIABLES = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +60,10 @@ class Threshold(Representation):
         self.domain.check_table(domain)
         weights = np.array([self.weights], np.int64 if self.size < 2**62 else object)
         return bits.table_of(threshold_orbits.sums(weights, self.domain)[0] > 0)
+
+    def label_at(self, point: OpenPoint) -> int:
+        gates = cast(Clauses, point.gates)  # a sum needs only what all gates have
+        return sum_at_least(gates, zip(self.weights, point.literals, strict=False), 1)
 
     def to_data(self) -> Any:
         return list(self.weights)
@@ -116,6 +126,20 @@ class Thresholds(ConceptClass):
         weights = np.concatenate([np.empty((0, cube.n + 1), np.int16), *(orbit.members() for orbit in orbits)])
         matrix = Matrix(cube, threshold_orbits.tables(weights, cube))
         return Listing(matrix, lambda row: Threshold(cube, tuple(weights[row].tolist()))).agreeing(sample)
+
+    def urn(self, sample: Sample) -> Polytope | None:
+        n = self.domain.n
+        if n > _MOST_DRAWN_VARIABLES:
+            return None
+        rows = [[1 if bit == label else -1 for bit in (True, *self.domain.bits(x))] for x, label in sample.items()]
+        bounds, largest = [1] * len(rows), threshold_orbits.largest_weight_needed(n) + 1  # 1 more makes a sum odd
+        if self.weight is not None and self.weight < (n + 1) * largest:
+            rows += map(list, product((1, -1), repeat=n + 1))
+            bounds += [-(self.weight - 1 | 1)] * (2 << n)
+            largest = self.weight
+        return Polytope(
+            rows, bounds, 2, n + 1, largest, lambda w: Threshold(self.domain, tuple(w)) if sum(w) % 2 else None
+        )
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self)

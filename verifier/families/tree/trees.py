@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from verifier.encodings.formula import constant
+from verifier.encodings.points import OpenPoint
 from verifier.families.base import Representation
 from verifier.families.terms import formula_literal
 from verifier.model.domain import Cube, Domain
@@ -93,6 +95,9 @@ class DecisionTree(Representation):
         self.domain.check_table(domain)
         true, tables = (1 << domain.width) - 1, self.domain.variable_tables
         return self._fold(lambda label: true * label, lambda x, one, zero: tables[x - 1] & one | ~tables[x - 1] & zero)
+
+    def label_at(self, point: OpenPoint) -> int:
+        return self._fold(constant, lambda x, one, zero: point.gates.choose(point.literals[x], one, zero))
 
     def to_data(self) -> Any:
         return {"preorder": [{"test": node} if node > 0 else -node for node in self.nodes]}

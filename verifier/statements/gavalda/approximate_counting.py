@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from random import Random
 from typing import Any
 
 from verifier.equivalence.figure_one import line_15_threshold
+from verifier.equivalence.stockmeyer import passing_ratio
 from verifier.families.base import ConceptClass
 from verifier.model.iterators import last
 from verifier.model.numbers import show
@@ -18,6 +19,7 @@ from verifier.oracles.approximate import Approximation, approximate
 from verifier.oracles.automatic import Automatic
 from verifier.oracles.engine import Engine, EngineMaker
 from verifier.oracles.solving import Solving
+from verifier.statements.gavalda.support.estimating import estimating_runs
 from verifier.statements.gavalda.support.setting import Setting, has_learner, settings
 from verifier.statements.gavalda.support.subclasses import some_samples
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
@@ -34,7 +36,7 @@ class Argument:
     """The constants of the proof. The functions of q take fractions and symbols alike."""
 
     factor: int = 2
-    accepted: Callable[[Any], Any] = lambda q: 1 / (4 * q)
+    accepted: Callable[[Any], Any] = passing_ratio
     promised: Callable[[Any], Any] = line_15_threshold
 
     def fault(self, share: Fraction, estimate: Fraction, q: Fraction) -> Witness | None:
@@ -54,11 +56,14 @@ def approximate_counting(
     engine: EngineMaker = Automatic,
     counter: Counter = approximate,
 ) -> Cases:
-    """Cases of line 15 with counts that are off by up to a factor 2."""
+    """Cases of line 15 with counts that are off by up to a factor 2, and runs of the learner that estimates them."""
     for setting in settings(instance):
         yield from _perturbed(setting, argument, engine, options.seed)
         if instance.concepts is not None and len(setting.targets.members) > 1:
             yield from _hashed(setting, instance.concepts, argument, counter, Random(options.seed))
+            whole = instance.concepts
+            concepts = whole if whole.domain == setting.domain else replace(whole, domain=setting.domain)
+            yield from estimating_runs(setting, concepts, instance.hypotheses, options.seed)
     yield in_symbols(argument)
 
 

@@ -1,0 +1,145 @@
+"""The learner where nothing is listed, with the paper's counting, and watched."""
+
+import re
+from fractions import Fraction
+
+import pytest
+import z3
+from pysat.formula import CNF
+from pysat.solvers import Solver
+
+import verifier
+from tests.brute.families import by_definition
+from tests.brute.learning import fitting, share
+from tests.helpers import labels, run_json
+from verifier.formats.inputs import read_class
+from verifier.oracles.engine import Enumerating
+from verifier.oracles.solving import Solving
+
+LONG_TERM = "formula:" + " & ".join(f"{'~' * (v % 3 == 0)}x{v}" for v in range(1, 25))
+
+
+def assert_guaranteed(answer):
+    risk = 0
+    for played in answer.rounds:
+        stated = re.fullmatch(r"exact|±1/\d+ with confidence (\d+/\d+)", played["guarantee"])
+        risk += 1 - Fraction(stated[1] or 1)
+        assert played["measure"] == "concepts" or played["concepts_left"] is played["estimated_left"] is None
+    assert 1 - risk >= answer.confidence >= Fraction(99, 100)
+    assert answer.value <= answer.query_bound
+
+
+@pytest.mark.parametrize("teacher", ["adversary", "first", "random"])
+def test_a_domain_that_has_no_table(teacher):
+    answer = verifier.learn("conjunction:n=26", target=LONG_TERM, teacher=teacher, engine="sat")
+    assert str(answer.representation) == LONG_TERM
+    assert_guaranteed(answer)
+
+
+def test_words_that_have_no_table():
+    answer = verifier.learn("dfa:states=2,length=30", target="automaton:a* 0>b 1>a; b 0>a 1>b")
+    assert [answer.representation.label(word) for word in range(4)] == [True, False, True, True]
+    assert_guaranteed(answer)
+
+
+def test_a_target_outside_a_wide_class():
+    assert verifier.learn("conjunction:n=26", target="formula:x1 ^ x26", teacher="first").no
+
+
+def test_a_family_with_no_urn_and_no_listing_is_hashed(monkeypatch):
+    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
+    answer = verifier.learn("decision-tree:n=6,leaves=3", target="formula:x1 & ~x4")
+    assert answer.rounds[0]["guarantee"] == "±1/4 with confidence 199/200"
+    assert_guaranteed(answer)
+
+
+@pytest.mark.parametrize("engine", ["enumerate", "sat"])
+def test_approximate_counting_accepts_only_what_line_15_allows(engine):
+    text = "decision-list:n=4" if engine == "enumerate" else "conjunction:n=5"
+    answer = verifier.learn(text, target="formula:x1 & ~x2 & x4", counting="approximate", engine=engine)
+    domain, sample = read_class(text).domain, {}
+    for played in answer.rounds:
+        left = fitting(by_definition(text), sample)
+        assert played["share"] >= 1 / (4 * played["q"])
+        assert share(labels(played["query"], domain), left) >= 1 / (16 * played["q"])
+        assert len(left) / 2 <= (played["concepts_left"] or played["estimated_left"]) <= 2 * len(left)
+        if played["counterexample"]:
+            sample[int(played["counterexample"], 2)] = played["label"]
+    assert engine == "sat" or answer.rounds[0]["guarantee"] != "exact"
+    assert_guaranteed(answer)
+
+
+def test_q_starts_at_two_and_doubles_until_a_hypothesis_passes():
+    options = {"target": "rows:" + "0" * 39 + "1", "counting": "approximate"}
+    assert {played["q"] for played in verifier.learn("singletons:points=40", **options).rounds} == {16}
+    assert verifier.learn("singletons:points=40", q=8, **options).no
+    assert verifier.learn("conjunction:n=2", counting="approximate").rounds[0]["q"] == 2
+
+
+def test_exact_counting_never_draws():
+    with pytest.raises(verifier.BadInput):
+        verifier.learn("conjunction:n=30", target="formula:x1", counting="exact")
+
+
+@pytest.mark.parametrize("engine", [Enumerating, Solving])
+def test_check_notices_a_wrong_count(monkeypatch, engine):
+    def verdict():
+        return verifier.check("conjunction:n=3", only="gavalda/approximate-counting").verdict
+
+    assert verdict() == "holds"
+    counts = engine.counts
+    monkeypatch.setattr(engine, "counts", lambda self, sample: (n + (n == 4) + (n == 1) for n in counts(self, sample)))
+    assert verdict() == "refuted"
+
+
+def test_verbose_shows_each_line_with_its_solver():
+    code, data = run_json("learn", "singletons:points=3", "--verbose", "--engine", "sat")
+    last = [(call["line"], call["solver"]) for call in data["calls"] if call["round"] == 3]
+    assert (code, last) == (0, [(4, "CaDiCaL"), (15, "none"), (6, "CaDiCaL"), (7, "CaDiCaL"), (18, "none")])
+    assert "calls" not in verifier.learn("singletons:points=3").details
+
+
+@pytest.mark.parametrize("suffix", [".cnf", ".smt2"])
+@pytest.mark.parametrize(
+    ("text", "call", "options", "satisfiable"),
+    [
+        ("singletons:points=3", "1:4", {}, True),
+        ("singletons:points=3", "2:6", {"engine": "sat"}, True),
+        ("singletons:points=3", "3:6", {"engine": "sat"}, False),
+        ("singletons:points=3", "1:15", {}, False),
+        ("singletons:points=3", "1:15:1", {}, True),
+        ("singletons:points=3", "1:15:4", {"counting": "approximate", "engine": "sat"}, False),
+    ],
+)
+def test_an_exported_call_has_the_same_verdict_in_a_solver(tmp_path, suffix, text, call, options, satisfiable):
+    verifier.learn(text, export=(path := tmp_path / f"call{suffix}"), call=call, **options)
+    assert path.read_text().splitlines()[0].endswith(": satisfiable" if satisfiable else ": unsatisfiable")
+    assert verdict_of(path) == satisfiable
+
+
+def verdict_of(path):
+    if path.suffix == ".cnf":
+        return Solver("glucose4", CNF(from_file=str(path)).clauses).solve()
+    solver = z3.Solver()
+    solver.from_file(str(path))
+    return solver.check() == z3.sat
+
+
+def test_arithmetic_is_exported_only_as_smtlib(tmp_path):
+    options = {"target": "formula:x1 & x2", "call": "1:6", "engine": "sat"}
+    verifier.learn("threshold:n=2", export=tmp_path / "call.smt2", **options)
+    assert verdict_of(tmp_path / "call.smt2")
+    with pytest.raises(verifier.BadInput, match="smt2"):
+        verifier.learn("threshold:n=2", export=tmp_path / "call.cnf", **options)
+
+
+@pytest.mark.parametrize("options", [{"call": "1:6"}, {"export": "a.cnf", "call": "1:5"}, {"counting": "roughly"}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(verifier.BadInput):
+        verifier.learn("conjunction:n=2", **options)
+
+
+def test_the_fingerprint_of_a_wide_class_is_an_estimate():
+    answer = verifier.fingerprint("conjunction:n=25", sample={"1" * 25: 1})
+    assert (answer.status, answer.measure, answer.guarantee) == ("estimate", "concepts", "±1/8 with confidence 99/100")
+    assert abs(answer.value - Fraction(1, 2)) <= answer.estimate.tolerance

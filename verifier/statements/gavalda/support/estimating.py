@@ -1,0 +1,73 @@
+"""Runs of the learner that counts by Stockmeyer's method, held against the true Cons."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from random import Random
+
+from verifier.equivalence import figure_one, teachers
+from verifier.equivalence.figure_one import Ask, line_15_threshold
+from verifier.equivalence.stockmeyer import StockmeyerOracles
+from verifier.families.base import ConceptClass, Representation
+from verifier.families.urns import CONCEPTS
+from verifier.model.sample import NO_SAMPLE, Sample
+from verifier.oracles.engine import EngineMaker, Enumerating
+from verifier.oracles.solving import Solving
+from verifier.statements.gavalda.support.setting import Setting
+from verifier.statements.statement import Cases, Witness
+
+_MOST_FOR_THE_SOLVER = 100
+"""Its run starts from enough labels of the target to leave so few concepts, which keeps the check quick."""
+_RUNS = 6
+"""A sound learner's estimates are off in so many runs in a row with probability below 10^-12."""
+
+
+def estimating_runs(setting: Setting, concepts: ConceptClass, hypotheses: ConceptClass | None, seed: int) -> Cases:
+    """For each engine, the rounds of a run on a drawn target: its counts, its shares, and its last query."""
+    target, start = Random(seed).choice(setting.targets.members), NO_SAMPLE
+    for point in setting.short:
+        if setting.cons(start).bit_count() > _MOST_FOR_THE_SOLVER:
+            start = start.plus(point, target.label(point))
+    runs: tuple[tuple[EngineMaker, Sample], ...] = (Enumerating, NO_SAMPLE), (Solving, start)
+    for engine, sample in runs:
+        for attempt in range(_RUNS):
+            oracles = StockmeyerOracles(concepts, hypotheses, engine, seed + attempt, by_solver=engine is Solving)
+            if not any(cases := [*_run(setting, oracles, target, sample)]):
+                break
+        yield from cases
+
+
+def _run(
+    setting: Setting, oracles: StockmeyerOracles, target: Representation, sample: Sample
+) -> Iterator[Witness | None]:
+    teacher = teachers.Honest(target, setting.domain, teachers.least_helpful_first)
+    for played in figure_one.run(oracles, teacher, sample):
+        failure = _failure(setting, oracles, played.ask, sample)
+        where = {"sample": sample.named(setting.domain), "engine": type(oracles.concepts).__name__.lower()}
+        yield Witness(failure, where) if failure else None
+        if played.counterexample is None:
+            return
+        sample = sample.plus(played.counterexample, target.label(played.counterexample))
+    yield Witness("the learner that estimates its counts does not identify the target", {"target": target})
+
+
+def _failure(setting: Setting, oracles: StockmeyerOracles, ask: Ask, sample: Sample) -> str | None:
+    cons, tally = setting.cons(sample), ask.tally
+    size, estimate = cons.bit_count(), tally.population or 0
+    if (counted := oracles.concepts.count(sample)) != size:
+        return f"the engine counts {counted} concepts where there are {size}"
+    if tally.measure != CONCEPTS:
+        return None
+    if estimate != size if tally.counted else not size <= 2 * estimate <= 4 * size:
+        return f"line 15 takes {size} concepts for {estimate}"
+    for point in setting.short:
+        if (
+            abs(Fraction(setting.agreeing(cons, point, True), size) - Fraction(int(tally.ones[point]), tally.total))
+            > tally.error
+        ):
+            return f"the count at {setting.domain.name(point)} is further off than its guarantee allows"
+        share = Fraction(setting.agreeing(cons, point, ask.hypothesis.label(point)), size)
+        if tally.q and share < line_15_threshold(tally.q):
+            return f"line 15 accepts a share of {share}, below 1/(16q) for q = {tally.q}"
+    return None
