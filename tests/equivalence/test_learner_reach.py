@@ -29,7 +29,9 @@ def assert_guaranteed(answer):
     assert answer.value <= answer.query_bound
 
 
-@pytest.mark.parametrize("teacher", ["adversary", "first", "random"])
+@pytest.mark.parametrize(
+    "teacher", ["adversary", *(pytest.param(name, marks=pytest.mark.slow) for name in ("first", "random"))]
+)
 def test_a_domain_that_has_no_table(teacher):
     answer = verifier.learn("conjunction:n=26", target=LONG_TERM, teacher=teacher, engine="sat")
     assert str(answer.representation) == LONG_TERM
@@ -42,10 +44,12 @@ def test_words_that_have_no_table():
     assert_guaranteed(answer)
 
 
+@pytest.mark.slow
 def test_a_target_outside_a_wide_class():
     assert verifier.learn("conjunction:n=26", target="formula:x1 ^ x26", teacher="first").no
 
 
+@pytest.mark.slow
 def test_a_family_with_no_urn_and_no_listing_is_hashed(monkeypatch):
     monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
     answer = verifier.learn("decision-tree:n=6,leaves=3", target="formula:x1 & ~x4")
@@ -55,11 +59,11 @@ def test_a_family_with_no_urn_and_no_listing_is_hashed(monkeypatch):
 
 @pytest.mark.parametrize("engine", ["enumerate", "sat"])
 def test_approximate_counting_accepts_only_what_line_15_allows(engine):
-    text = "decision-list:n=4" if engine == "enumerate" else "conjunction:n=5"
+    text = "dnf:n=4,terms=2" if engine == "enumerate" else "conjunction:n=5"
     answer = verifier.learn(text, target="formula:x1 & ~x2 & x4", counting="approximate", engine=engine)
-    domain, sample = read_class(text).domain, {}
+    domain, concepts, sample = read_class(text).domain, by_definition(text), {}
     for played in answer.rounds:
-        left = fitting(by_definition(text), sample)
+        left = fitting(concepts, sample)
         assert played["share"] >= 1 / (4 * played["q"])
         assert share(labels(played["query"], domain), left) >= 1 / (16 * played["q"])
         assert len(left) / 2 <= (played["concepts_left"] or played["estimated_left"]) <= 2 * len(left)

@@ -75,10 +75,10 @@ def test_draws_are_uniform_however_the_urn_is_tightened(text, sample):
     if not members:
         assert sampling.uniform_draws(urn, 10, rng) is None
         return
-    drawn, size = sampling.uniform_draws(urn, min(10 * members.total(), 6000) + 300, rng)
+    drawn, _ = sampling.uniform_draws(urn, min(10 * members.total(), 6000) + 300, rng)
     tables = Counter(member.table(family.domain) for member in drawn)
     assert_in_proportion(Counter({tuple(table >> x & 1 for x in range(8)): n for table, n in tables.items()}), members)
-    assert 0.7 < size / members.total() < 1.4
+    assert 2 / 3 < sampling.estimate_size(urn, Fraction(1, 2), Fraction(99, 100), rng) / members.total() < 3 / 2
 
 
 def test_ranked_automata_are_uniform():

@@ -107,7 +107,7 @@ class WorstRun(LearnerQuestion[Longest]):
         return last(transcribe(player, Honest(target, self.concepts.domain, preference), False, self._watch()))
 
     def transcript_of(self, result: Result[Longest]) -> Transcript | None:
-        return result.found and result.found.transcript
+        return result.found.transcript if result.found else None
 
     def headline(self, result: Result[Longest]) -> str:
         if (longest := result.found) is None:

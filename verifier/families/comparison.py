@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+import numpy as np
+
 from verifier.families.automata import Automaton, Dfa
 from verifier.families.base import Representation
 from verifier.model import bits
@@ -30,3 +34,25 @@ def _search_product(left: Dfa, right: Dfa) -> int | None:
                 seen.add(pair)
                 queue.append((left.domain.extend(word, letter), *pair))
     return None
+
+
+def telling_words(functions: list[Representation], domain: Domain) -> Iterator[list[int]] | None:
+    """For automata: length by length, a word of the domain for each way in which they can all end. Otherwise None."""
+    automata = [function.deterministic() for function in functions if isinstance(function, Automaton)]
+    return _search_joint_states(automata, domain) if len(automata) == len(functions) else None
+
+
+def _search_joint_states(automata: list[Dfa], domain: Domain) -> Iterator[list[int]]:
+    starts = np.cumsum([0, *(dfa.size for dfa in automata[:-1])], dtype=np.int32)
+    moves = np.concatenate(
+        [np.array(dfa.transitions, np.int32) + start for dfa, start in zip(automata, starts, strict=True)]
+    )
+    layer, seen = {0: starts}, {starts.tobytes()}
+    while layer:
+        yield [*layer]
+        before, layer = layer, {}
+        for word, states in ticking(before.items()):
+            for letter, following in enumerate(moves[states].T):
+                if (longer := automata[0].domain.extend(word, letter)) in domain and following.tobytes() not in seen:
+                    seen.add(following.tobytes())
+                    layer[longer] = following

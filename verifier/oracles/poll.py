@@ -1,7 +1,7 @@
 """A tally with no table: the voters are kept, and a search finds the points at which few of them agree.
 
 Local search suggests such points. Only an exact search says that none is left: a SAT solver with the point unknown,
-or for many voters on a cube the branch and bound of `subcubes`.
+or for many voters on a cube the branch and bound of `subcubes`. Automata are run side by side instead.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from verifier.encodings.formula import Assignment, Formula
 from verifier.encodings.points import OpenPoint, batch_labels, batch_of, batch_rows, unknown_point
 from verifier.families.base import Listing, Representation
+from verifier.families.comparison import telling_words
 from verifier.model.bits import Labels
 from verifier.model.domain import Cube, Domain, Words
 from verifier.model.errors import Fault
@@ -66,7 +67,7 @@ class Poll(Tally):
     __setattr__ = object.__setattr__
 
     @cached_property
-    def ones(self) -> NDArray[np.int64]:  # type: ignore[override]
+    def ones(self) -> NDArray[np.int64]:
         """The table after all, for whoever asks. It is refused on too many points."""
         return self._jury.count(Listing.of(self._jury.voters, self.domain).matrix.rows, self.domain.width)
 
@@ -151,10 +152,14 @@ class Poll(Tally):
         differs = [] if target is None else [formula.xor(hypothesis.label_at(point), target.label_at(point))]
         bounds = [] if votes is None else self._fewer_than(votes, hypothesis)
         assignment = CardinalitySolver(formula, bounds).solve(differs)
-        return assignment and read(assignment)
+        return None if assignment is None else read(assignment)
 
     def _weakest(self, hypothesis: Representation, target: Representation | None, floor: int) -> tuple[int, int] | None:
         """The votes and the point. None has fewer than `floor`, as is known already."""
+        if layers := telling_words([*self._jury.voters, hypothesis, target or hypothesis], self.domain):
+            for words in layers:
+                self._look_at(words)
+            return next(iter(self._ranked(hypothesis, target, 1)), None)
         while True:
             votes = self._descend(hypothesis, target, floor + self.leeway + 1)
             below = None if votes is None else votes - self.leeway

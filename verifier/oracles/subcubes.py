@@ -10,11 +10,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import reduce
 from operator import and_, or_
+from typing import Any
 
 import numpy as np
 
-from verifier.encodings.formula import FALSE, TRUE, Formula
-from verifier.encodings.points import OpenPoint, unknown_point
+from verifier.encodings.formula import FALSE, TRUE
+from verifier.encodings.points import OpenPoint
 from verifier.families.base import Representation
 from verifier.model import bits
 from verifier.model.bits import Labels
@@ -60,12 +61,23 @@ class _Bounds:
         """There are no clauses."""
 
 
+class _Noted(list[int]):
+    """Literals that note which of them are asked for."""
+
+    def __init__(self, literals: Iterable[int]) -> None:
+        super().__init__(literals)
+        self.asked: list[int] = []
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, int) and index:
+            self.asked.append(abs(index) - 1)
+        return super().__getitem__(index)
+
+
 def _variables_read(function: Representation, cube: Cube) -> list[int]:
-    """The positions of the variables that the function's formula mentions, in order of appearance."""
-    point, _ = unknown_point(formula := Formula(), cube)
-    formula.add(function.label_at(point), formula.variable())
-    places = {variable: place for place, variable in enumerate(point.literals[1 : cube.n + 1])}
-    return [places[abs(literal)] for clause in formula.clauses[::-1] for literal in clause if abs(literal) in places]
+    """The positions of the variables that the function reads, in the order in which it does."""
+    function.label_at(OpenPoint(_Bounds(0), literals := _Noted([TRUE] * (2 * cube.n + 1))))
+    return literals.asked
 
 
 def point_with_few_votes(

@@ -88,14 +88,15 @@ class Circuit(Representation):
         return self.evaluate(self.domain.variable_tables, (1 << domain.width) - 1)
 
     def label_at(self, point: OpenPoint) -> int:
-        nodes, gates = [FALSE, *point.literals[1 : self.domain.n + 1]], point.gates
+        gates, n, values = point.gates, self.domain.n, list[int]()
 
         def read(wire: int) -> int:
-            return signed(nodes[wire >> 1], not wire & 1)
+            node = wire >> 1
+            return signed(values[node - n - 1] if node > n else point.literals[node] if node else FALSE, not wire & 1)
 
         for name, left, right in self.gates:
             pair = read(left), read(right)
-            nodes.append(gates.xor(*pair) if name == "^" else (gates.all_of if name == "&" else gates.any_of)(pair))
+            values.append(gates.xor(*pair) if name == "^" else (gates.all_of if name == "&" else gates.any_of)(pair))
         return read(self.output)
 
     def fits(self, sample: Sample) -> bool:
