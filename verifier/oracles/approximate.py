@@ -64,7 +64,7 @@ def approximate(
             return
     most, runs = hashing.plan(tolerance, confidence)
     cells, seen, estimates = hashing.solved_cells(concepts, sample, MOST_BLOCKED_POINTS), 0, []
-    level = 0
+    level = cells.level_for(most // 2, rng)  # only where the search starts
     for _ in range(runs):
         level, cell = cells.first_small_cell(most, rng, level)
         if not level and (cells.measure == CONCEPTS or not cell):
