@@ -86,9 +86,11 @@ def test_exact_counting_never_draws():
 
 
 @pytest.mark.parametrize("engine", [Enumerating, Solving])
-def test_check_notices_a_wrong_count(monkeypatch, engine):
+def test_check_notices_a_wrong_count(monkeypatch, tmp_path, engine):
+    (instance := tmp_path / "own.toml").write_text('format = 1\n[[instance]]\nclass = "conjunction:n=3"')
+
     def verdict():
-        return verifier.check("conjunction:n=3", only="gavalda/approximate-counting").verdict
+        return verifier.check("gavalda/approximate-counting", instance=instance, jobs=1).verdict
 
     assert verdict() == "holds"
     counts = engine.counts

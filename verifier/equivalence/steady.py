@@ -6,17 +6,25 @@ class's listing, and only where there is none by the solver's choice.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeVar
 
 from verifier.families.base import Representation
+from verifier.model.run import Spent
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles.automatic import Automatic, engine_named
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
 from verifier.oracles.fitting import Progress
+from verifier.oracles.solving import Solving
 from verifier.oracles.tally import Choice, Tally
+from verifier.solvers.calls import conflicts_within
 
+Result = TypeVar("Result")
+
+_CONFLICTS_BESIDE_A_LISTING = 300
 _WORK_TO_LIST_HYPOTHESES = 2**24
 """About a second. No hypothesis has to be counted, so past this the solver is the better way."""
 
@@ -24,13 +32,21 @@ _WORK_TO_LIST_HYPOTHESES = 2**24
 class SolvedConcepts(Automatic):
     """Puts lines 4, 6 and 7 to the solver. Each has only one right answer, as a function."""
 
+    def _solved(self, sample: Sample, ask: Callable[[Solving], Result], listed: Callable[[Sample], Result]) -> Result:
+        """The solver's answer. Where Cons is listed, a hard call is not worth finishing."""
+        if not self.has_listed(sample):
+            return self.solver_answer(ask)
+        with suppress(Spent), conflicts_within(_CONFLICTS_BESIDE_A_LISTING):
+            return self.solver_answer(ask)
+        return listed(sample)
+
     def is_empty(self, sample: Sample) -> bool:
         if self.concepts.construct_decides:
             return super().is_empty(sample)
-        return self.solver_answer(lambda solving: solving.is_empty(sample))
+        return self._solved(sample, lambda solving: solving.is_empty(sample), super().is_empty)
 
     def split(self, sample: Sample) -> Split | None:
-        return self.solver_answer(lambda solving: solving.split(sample))
+        return self._solved(sample, lambda solving: solving.split(sample), super().split)
 
     def shrink(self, sample: Sample) -> Iterator[Progress]:
         return self.solver_steps(lambda solving: solving.shrink(sample))
