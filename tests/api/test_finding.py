@@ -105,6 +105,7 @@ def test_an_extreme_resumes(tmp_path):
         find("vc == 1", 4, minimize="size", resume=tmp_path / "c")
 
 
+@slow
 def test_cubes_are_kept_in_the_checkpoint(tmp_path, monkeypatch):
     monkeypatch.setattr(rounds, "PER_UNIT", {"constructions": 0, "groups": 0, "walks": 0})
     monkeypatch.setattr(exclusion, "GLANCE", 1000)

@@ -89,6 +89,11 @@ def test_a_parameter_of_the_cube_is_refused(claim):
         refute(claim, 2, jobs=1)
 
 
+def test_a_claim_that_flips_can_change_is_swept_under_permutations():
+    answer = refute("dual_vc <= vc", 4, jobs=1)
+    assert (answer.counterexample, answer.symmetry, answer.smallest) == (("10",), "permutations", True)
+
+
 def test_a_claim_about_the_learner_gets_no_symmetry():
     answer = refute("learner >= 1", 2)
     assert (answer.verdict, answer.examined) == ("holds", (3, 15))

@@ -7,10 +7,8 @@ import pytest
 import verifier
 from tests.checker.altering import altered
 from verifier.certificates.checking import check
-from verifier.checker.unknowns.theorems import TRUSTED_THEOREMS
 from verifier.conjectures import kernels
 from verifier.model.errors import Rejected
-from verifier.quantities.inequalities import INEQUALITIES
 
 
 @pytest.fixture
@@ -20,10 +18,6 @@ def certified(tmp_path):
         return answer, json.loads(path.read_text()) if path.exists() else None
 
     return ask
-
-
-def test_every_trusted_theorem_has_its_proof_in_the_table():
-    assert {str(each) for each in INEQUALITIES if each.least_size == 1} >= TRUSTED_THEOREMS
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """The solver's view of a claim, against the sweep and against brute force."""
 
-import ast
 from itertools import product
 from random import Random
 
@@ -10,7 +9,7 @@ import pytest
 from tests.brute import conjectures as brute
 from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
 from tests.conjectures.test_kernels import on_five_points
-from verifier import refute
+from verifier import BadInput, refute
 from verifier.checker.unknowns.arithmetic import CONDITIONS, NoValue, TooClose, interval_of, read_claim
 from verifier.checker.unknowns.circuits import Circuit
 from verifier.checker.unknowns.formula import ClaimFormula, any_class
@@ -134,14 +133,35 @@ def test_plain_arithmetic_never_contradicts_the_exact():
             decided += 1
             assert parse(claim).decide({"vc": spans.point(vc), "rtd": spans.point(rtd)}) == outcome, claim
     assert decided > 600
-    assert isinstance(read_claim("maximum"), ast.Compare)
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("binom(5, 2) == 10 and binom(2, 3) == 0 and binom(2, -1) == 0", Outcome.HOLDS),
+        ("sqrt(9/4) == 3/2 and sqrt(2) * sqrt(8) == 4 and sqrt(2) < 1.415", Outcome.HOLDS),
+        ("implies(maximum, 1 < 0)", Outcome.REFUTED),
+        ("implies(not maximum, 1/0 < 0) and maximum + 1 == 2", Outcome.HOLDS),
+        ("maximum", Outcome.HOLDS),
+        ("sqrt(-1) < 1", Outcome.SKIPPED),
+        ("binom(1/2, 1) < 1 or 0 < 1", Outcome.SKIPPED),
+    ],
+)
+def test_functions_and_conditions(claim, outcome):
+    assert parse(claim).decide({"maximum": spans.point(1)}) == outcome
+
+
+@pytest.mark.parametrize("claim", ["binom(1) < 1", "implies(vc, 0 < 1)", "projected(vc + 1) < 1", "projected(maximum)"])
+def test_a_function_that_is_misused_is_refused(claim):
+    with pytest.raises(BadInput, match=r"takes|neither true nor false"):
+        parse(claim)
 
 
 def smallest(answer):
     return answer.counterexample and (len(answer.counterexample[0]), len(answer.counterexample), answer.smallest)
 
 
-@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(12, 200), marks=slow)])
+@pytest.mark.parametrize("seeds", [range(8), pytest.param(range(8, 200), marks=slow)])
 def test_the_solver_and_the_sweep_agree_on_random_claims(seeds, monkeypatch):
     """Most claims fail on tiny classes, so those are let off."""
     for seed in seeds:

@@ -7,7 +7,6 @@ from typing import Any
 
 from verifier.api.arguments import checked
 from verifier.conjectures.candidates import Candidate
-from verifier.conjectures.finding import Find
 from verifier.conjectures.refuting import Refute
 from verifier.formats.writing import PathLike
 from verifier.model.memory import Size
@@ -85,6 +84,8 @@ def find(
     >>> int(find("vc == 1", points=4, maximize="size").value)
     5
     """
+    from verifier.conjectures.finding import Find
+
     run = Run.start(time_limit, memory_limit, effort=effort, least_effort=1, seed=seed, jobs=jobs, scheduler=scheduler)
     question = Find(condition, points, zoo, first, symmetry, resume, inequalities, group, maximize, minimize)
     return settle(question, run, certificate=certificate)

@@ -9,8 +9,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from verifier.checker.evidence.searches import SearchEvidence
-from verifier.checker.unknowns.searches import AboutCondition, none_passes
 from verifier.conjectures import spans
 from verifier.conjectures.candidates import Candidate
 from verifier.conjectures.claims import Outcome, Values, parse
@@ -183,6 +181,8 @@ class Find(ClassSearch):
 
     def _prove_extreme(self, result: Result[Survey], condition: str, rows: Rows) -> Iterator[Certificate[object]]:
         """Where the checker cannot work the example out, the certificate says only that no class passes the limit."""
+        from verifier.checker.evidence.searches import SearchEvidence
+        from verifier.checker.unknowns.searches import AboutCondition, none_passes
         from verifier.conjectures.solving.proving import example_for, exclusions_for
 
         assert self.objective
@@ -200,8 +200,8 @@ class Find(ClassSearch):
         elif exclusions := exclusions_for(claim, self.points, inequalities=self.inequalities):
             yield Certificate("find", question, lower, upper, SearchEvidence(example, exclusions, limit))
 
-    def left_unproved(self, result: Result[Survey], proof: Certificate[object]) -> list[str]:
-        return ["the example"] if result.has_value and proof.lower is None else []
+    def left_unproved(self, result: Result[Survey], certificate: Certificate[object]) -> list[str]:
+        return ["the example"] if result.has_value and certificate.lower is None else []
 
     def headline(self, result: Result[Survey]) -> str:
         survey = result.found

@@ -6,21 +6,21 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from verifier.conjectures.claims import Outcome, Values
 from verifier.conjectures.judges import Judge, NotInvariant, Rows
 from verifier.conjectures.progress import Progress
-from verifier.conjectures.solving import exclusion
-from verifier.conjectures.solving.rounds import Rounds
-from verifier.conjectures.solving.symmetric import proposer_under
 from verifier.conjectures.sweep import sweep
-from verifier.conjectures.walks import shrink
 from verifier.model.errors import Fault, OutOfTime, TooLarge
 from verifier.model.run import current_run, tick
 from verifier.solvers.workers import Workers
 from verifier.symmetry import class_orbits as orbits
 from verifier.symmetry.class_orbits import GROUPS, MOST_POINTS
 from verifier.symmetry.signed_groups import SignedGroup
+
+if TYPE_CHECKING:  # a sweep of a few points should not wait for these imports
+    from verifier.conjectures.solving.rounds import Rounds
 
 UNITS = 8
 """The units of work past the sweep for each unit of effort, if there is no time limit."""
@@ -71,7 +71,7 @@ class Hunt:
         if self.best and self.first:
             return
         if self.progress.counterexample:
-            yield from self.confirm(self.progress.counterexample, self.progress.found_by)
+            yield from self._confirm(self.progress.counterexample, self.progress.found_by)
             if self.first or self.progress.found_by == "sweep":
                 return  # otherwise an earlier run's walks found it, perhaps with the sweep unfinished
         if self.group:
@@ -96,13 +96,15 @@ class Hunt:
                     "or give a time limit or a checkpoint"
                 )
         if self.progress.counterexample:
-            yield from self.confirm(self.progress.counterexample, self.progress.found_by)
+            yield from self._confirm(self.progress.counterexample, self.progress.found_by)
             if self.progress.found_by != "sweep" and not self.first:
                 yield from self._shrink()
                 yield from self._look_for_smaller()
 
     @property
     def _rounds(self) -> Rounds:
+        from verifier.conjectures.solving.rounds import Rounds
+
         return Rounds(self.judge, self.judge.problem(self.symmetry), MOST_POINTS, self.points, self.seed)
 
     @property
@@ -116,7 +118,7 @@ class Hunt:
         for name, rows in sorted(self.named.items(), key=lambda item: _order(item[1])):
             outcome = self.tried_names[name] = self.judge.examine(rows).outcome
             if outcome == Outcome.REFUTED:
-                yield from self.confirm(rows, name)
+                yield from self._confirm(rows, name)
                 return
             yield None
 
@@ -134,16 +136,12 @@ class Hunt:
 
     def _swept(self, most: int, workers: Workers) -> Iterator[Progress]:
         """A sweep of 5 points takes seconds at least, so the solver has a try first, unless classes may be skipped."""
-        group, rounds = GROUPS[self.symmetry], self._rounds
-        if most == orbits.MOST_POINTS > self.progress.swept and rounds.problem.is_defined_on([most]):
+        group = GROUPS[self.symmetry]
+        if most == orbits.MOST_POINTS > self.progress.swept and (rounds := self._rounds).problem.is_defined_on([most]):
             yield from sweep(self.judge, group, most - 1, self.progress, workers)
             if self.progress.found_by == "sweep":
                 return
-            work = exclusion.GLANCE if self.symmetry == "full" else exclusion.WORK_PER_CUBE
-            if exclusion.conquer(
-                self.judge, rounds.problem, most, work if rounds.problem.is_encoded else 0
-            ).is_excluded:
-                yield rounds.after_conquest(self.progress, "", exclusion.Conquest())
+            yield rounds.before_the_sweep(self.progress)
         most_concepts = _MOST_CONCEPTS_WITH_NO_SYMMETRY if self._cuts_sweep_short else None
         yield from sweep(self.judge, group, most, self.progress, workers, most_concepts)
 
@@ -157,49 +155,36 @@ class Hunt:
             )
 
     def _search_under(self, group: SignedGroup) -> Iterator[None]:
+        from verifier.conjectures.solving.exclusion import WORK_PER_CUBE
+        from verifier.conjectures.solving.symmetric import ever_smaller_under
+
         run, problem = current_run(), self.judge.problem(self.symmetry)
-        work = UNITS * run.effort * exclusion.WORK_PER_CUBE if run.seconds_left == math.inf else math.inf
-        rows = self.progress.counterexample
-        while True:
-            try:
-                proposer = proposer_under(
-                    group, self.judge, problem.with_fewer_concepts(len(rows)) if rows else problem
-                )
-            except TooLarge:
-                if rows:
-                    return
-                raise
-            outcome = proposer.search(exclusion.GLANCE if rows else work)
-            if not outcome:
-                self.group_has_none = outcome is False and not rows and not proposer.undecided
+        work = UNITS * run.effort * WORK_PER_CUBE if run.seconds_left == math.inf else math.inf
+        for rows in ever_smaller_under(group, self.judge, problem, work, self.progress.counterexample):
+            if not rows:
+                self.group_has_none = True
                 yield None
                 return
-            self.progress = replace(self.progress, counterexample=(rows := proposer.found), found_by="symmetric search")
-            yield from self.confirm(rows, "symmetric search")
+            self.progress = replace(self.progress, counterexample=rows, found_by="symmetric search")
+            yield from self._confirm(rows, "symmetric search")
             if self.first:
                 return
 
     def _shrink(self) -> Iterator[None]:
+        from verifier.conjectures.walks import shrink
+
         for rows in shrink(self.judge, self.progress.counterexample):
             self.progress = replace(self.progress, counterexample=rows)
-            yield from self.confirm(rows, self.progress.found_by)
+            yield from self._confirm(rows, self.progress.found_by)
 
     def _look_for_smaller(self) -> Iterator[None]:
-        """With a little more work, the solver may find a smaller counterexample or show that there is none."""
-        rounds = self._rounds
-        while self.progress.complete + 1 < len(self.progress.counterexample[0]):
-            if self.progress.cubes or self.progress.exclusion_ended:
-                return
-            tried = exclusion.conquer(self.judge, rounds.problem, self.progress.complete + 1, exclusion.GLANCE)
-            self.progress = rounds.after_conquest(self.progress, "", tried)
-            yield from self.confirm(tried.found, "solver") if tried.found else [None]
-        for tried in exclusion.with_fewer_concepts(self.judge, rounds.problem, self.progress.counterexample):
-            self.has_fewest_concepts = tried.is_excluded
-            if tried.found:
-                self.progress = replace(self.progress, counterexample=tried.found)
-            yield from self.confirm(tried.found, self.progress.found_by) if tried.found else [None]
+        for progress, has_fewest_concepts in self._rounds.smaller(self.progress):
+            is_new, self.progress = progress.counterexample != self.progress.counterexample, progress
+            yield from self._confirm(progress.counterexample, progress.found_by) if is_new else ()
+            self.has_fewest_concepts = has_fewest_concepts
+            yield None
 
-    def confirm(self, rows: Rows, found_by: str) -> Iterator[None]:
+    def _confirm(self, rows: Rows, found_by: str) -> Iterator[None]:
         """Make it `best`, by the searches alone. The second pass only sharpens the values, which can take long."""
         for in_full in (False, True):
             finding = self.judge.by_searches_alone(rows, in_full=in_full)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 import numpy as np
@@ -21,7 +21,6 @@ from verifier.conjectures.claims import Outcome, Values, parse
 from verifier.conjectures.kernels import KERNELS, kernel_of
 from verifier.conjectures.projecting import base_name, parameter_named
 from verifier.conjectures.pruning import helpers_of, implied, pinned
-from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.spans import Span
 from verifier.families.base import Listing
 from verifier.families.explicit import Explicit
@@ -34,6 +33,9 @@ from verifier.model.run import current_run, tick
 from verifier.quantities.evaluating import best_result
 from verifier.quantities.registry import PARAMETERS, Parameter, registered
 from verifier.symmetry.class_orbits import Masks, common_group
+
+if TYPE_CHECKING:
+    from verifier.conjectures.solving.problem import Problem
 
 _NOT_COMPUTED = Span(Fraction(0), inf, doubtful=True)
 
@@ -144,6 +146,8 @@ class Judge(ABC):
 
     def problem(self, symmetry: str) -> Problem:
         """What a solver can be told of the claim, which is being swept under this group."""
+        from verifier.conjectures.solving.problem import Problem
+
         return Problem(symmetry="none" if self.invariant else symmetry)  # it may read rows on classes not yet seen
 
     def slack(self, finding: Finding) -> float:
@@ -193,6 +197,8 @@ class TextJudge(Judge):
             return None
 
     def problem(self, symmetry: str) -> Problem:
+        from verifier.conjectures.solving.problem import Problem
+
         return Problem.of(parse(self.text).text, symmetry, inequalities=self.inequalities)
 
     def slack(self, finding: Finding) -> float:

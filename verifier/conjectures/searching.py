@@ -10,7 +10,6 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from verifier.checker.evidence.searches import SearchEvidence
 from verifier.conjectures.candidates import Candidate
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.hunt import Counterexample, Hunt
@@ -222,6 +221,7 @@ class ClassSearch(Question[Survey]):
         self, kind: str, question: Json, name: str, claim: str, example: Counterexample | None
     ) -> Iterator[Certificate[object]]:
         """The certificate that the example refutes the claim, or with none that nothing does. `name` is then 1 or 0."""
+        from verifier.checker.evidence.searches import SearchEvidence
         from verifier.conjectures.solving.proving import example_for, exclusions_for
 
         if example is None:

@@ -11,12 +11,12 @@ from fractions import Fraction
 from verifier.checker.audit import THE_VALUE, Audit, Bounds
 from verifier.checker.errors import Rejected, needed, require, step
 from verifier.checker.evidence.searches import ExampleClass, Exclusions, SearchEvidence
+from verifier.checker.profile import THEOREMS
 from verifier.checker.refutation import check_refutation
 from verifier.checker.unknowns.arithmetic import NoValue, TooClose, interval_of, names_in, read_claim
 from verifier.checker.unknowns.circuits import ALWAYS, NEVER, Circuit, UnknownClass
 from verifier.checker.unknowns.formula import any_class, negation
 from verifier.checker.unknowns.recursions import hard_to_teach, recursion_of
-from verifier.checker.unknowns.theorems import TRUSTED_THEOREMS
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def keeps_flips(claim: str) -> bool:
 def _exclude(claim: str, most_points: int, exclusions: Exclusions, audit: Audit) -> None:
     require(len(exclusions.by_points) == most_points, "each number of points needs one exclusion")
     for theorem in exclusions.theorems:
-        require(theorem in TRUSTED_THEOREMS, f"{theorem!r:.60} is not among the trusted theorems")
+        require(theorem in THEOREMS, f"{theorem!r:.60} is not among the trusted theorems")
         audit.does_not_show(f"the theorem {theorem}, which it trusts")
     for points, exclusion in enumerate(exclusions.by_points, 1):
         with step(f"the exclusion on {points} points"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from verifier.checker.unknowns.arithmetic import names_in
 from verifier.checker.unknowns.circuits import Circuit, UnknownClass
@@ -65,11 +66,9 @@ class Problem:
             if each.least_size == 1 and set(_sides(each)) <= known and _is_strong(each, names)
         ]
         steps = list(map(_sides, usable))
-        above, below = _reached(names, steps), _reached(names, [step[::-1] for step in steps])
         helping = [step for step in steps if _helps(*step, names, True) or _helps(*step[::-1], names, False)]
-        chosen = (
-            each for each in usable if _sides(each) in helping or (each.left.name in above and each.right.name in below)
-        )
+        wanted = {*helping, *(step for pair in permutations(names, 2) for step in _between(*pair, steps))}
+        chosen = (each for each in usable if _sides(each) in wanted)
         helpers = {name for step in helping for name in step} - names
         return replace(problem, theorems=tuple(map(str, chosen)), helpers=tuple(sorted(helpers)))
 
@@ -129,6 +128,13 @@ def _helps(name: str, other: str, names: set[str], from_above: bool) -> bool:
     return name in names and not has_clauses(name) and has_clauses(other)
 
 
-def _reached(names: set[str], steps: Iterable[tuple[str, ...]]) -> set[str]:
+def _between(low: str, high: str, steps: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The steps that lie on a chain of inequalities from one parameter up to the other."""
+    steps = [(left, right) for left, right in steps if left != high and right != low]
+    above, below = _reached({low}, steps), _reached({high}, [step[::-1] for step in steps])
+    return [(left, right) for left, right in steps if left in above and right in below]
+
+
+def _reached(names: set[str], steps: list[tuple[str, str]]) -> set[str]:
     more = names | {end for start, end in steps if start in names}
     return names if more == names else _reached(more, steps)

@@ -8,10 +8,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verifier.checker.evidence.searches import ExampleClass, Exclusion, Exclusions, ThresholdLemma
+from verifier.checker.profile import THEOREMS
 from verifier.checker.unknowns.arithmetic import NoValue, TooClose, interval_of, names_in, read_claim
 from verifier.checker.unknowns.formula import ClaimFormula
 from verifier.checker.unknowns.searches import can_work_out, keeps_flips
-from verifier.checker.unknowns.theorems import TRUSTED_THEOREMS
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.judges import Rows, TextJudge
 from verifier.conjectures.solving.problem import Problem
@@ -26,7 +26,7 @@ _MOST_POINTS_TO_WORK_OUT = 8
 def exclusions_for(claim: str, most_points: int, *, inequalities: bool) -> Exclusions | None:
     """A proof that the claim is false on no class. None if its formula says too little, or is too large."""
     problem = Problem.of(claim, "full" if keeps_flips(claim) else "permutations", inequalities=inequalities)
-    problem = replace(problem, theorems=tuple(each for each in problem.theorems if each in TRUSTED_THEOREMS))
+    problem = replace(problem, theorems=tuple(each for each in problem.theorems if each in THEOREMS))
     for theorem in problem.theorems:  # where they prove the claim alone, trust no more of them than that takes
         fewer = replace(problem, theorems=tuple(each for each in problem.theorems if each != theorem))
         if is_contradictory(fewer.on_numbers(most_points)):

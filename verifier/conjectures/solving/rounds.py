@@ -61,6 +61,23 @@ class Rounds:
                 if progress.counterexample or progress.complete == self.points:
                     return
 
+    def before_the_sweep(self, progress: Progress) -> Progress:
+        """The progress with one point more settled, if the solver can do that sooner than a sweep."""
+        work = exclusion.GLANCE if self.problem.symmetry == "full" else exclusion.WORK_PER_CUBE
+        tried = conquer(self.judge, self.problem, progress.complete + 1, work if self.problem.is_encoded else 0)
+        return self._after_conquest(progress, "", tried) if tried.is_excluded else progress
+
+    def smaller(self, progress: Progress) -> Iterator[tuple[Progress, bool]]:
+        """A brief look for a smaller counterexample: each progress, and whether there is proved to be none."""
+        while progress.complete + 1 < len(progress.counterexample[0]):
+            if progress.cubes or progress.exclusion_ended:
+                return
+            tried = conquer(self.judge, self.problem, progress.complete + 1, exclusion.GLANCE)
+            yield (progress := self._after_conquest(progress, "", tried)), False
+        for tried in exclusion.with_fewer_concepts(self.judge, self.problem, progress.counterexample):
+            progress = replace(progress, counterexample=tried.found or progress.counterexample)
+            yield progress, tried.is_excluded
+
     def _planned(self, progress: Progress, units: float) -> Progress:
         """With the tasks of the next round, unless one is under way. Rounds grow, so as to fill a cluster."""
         if progress.agenda:
@@ -86,9 +103,9 @@ class Rounds:
             return replace(result.added_to(progress), **counter)
         if progress.exclusion_ended and not result.found:
             return progress
-        return self.after_conquest(progress, str(argument), result)
+        return self._after_conquest(progress, str(argument), result)
 
-    def after_conquest(self, progress: Progress, cube: str, result: Conquest) -> Progress:
+    def _after_conquest(self, progress: Progress, cube: str, result: Conquest) -> Progress:
         """The progress once a cube on the next number of points has been worked on."""
         points = progress.complete + 1
         if result.found:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import combinations
 from typing import Self
@@ -11,10 +13,12 @@ from typing import Self
 import numpy as np
 
 from verifier.checker.unknowns.circuits import NEVER, Circuit, Subcube, UnknownClass, on_subcubes
-from verifier.conjectures.judges import Judge
+from verifier.conjectures.judges import Judge, Rows
+from verifier.conjectures.solving.exclusion import GLANCE
 from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import Proposer
 from verifier.model.bits import Indices
+from verifier.model.errors import TooLarge
 from verifier.model.run import tick
 from verifier.symmetry.orbits import least_in_orbit
 from verifier.symmetry.signed_groups import SignedGroup
@@ -106,6 +110,21 @@ def _class_under(group: SignedGroup, circuit: Circuit, points: int) -> Symmetric
 
 def proposer_under(group: SignedGroup, judge: Judge, problem: Problem, most_clauses: float = math.inf) -> Proposer:
     """A search among the classes that the group keeps. Raises `TooLarge` if the formula would be."""
+    problem = problem if problem.helpers else replace(problem, theorems=())  # they would only cost time here
     formula = problem.on_class(group.points, partial(_class_under, group), most_clauses)
     unguided = most_clauses < math.inf and not problem.is_encoded
     return Proposer(formula, judge, _MOST_CONCEPTS_UNGUIDED if unguided else math.inf)
+
+
+def ever_smaller_under(group: SignedGroup, judge: Judge, problem: Problem, work: float, rows: Rows) -> Iterator[Rows]:
+    """Counterexamples that the group keeps, with ever fewer concepts than `rows`. If it keeps none at all, one `()`."""
+    if not rows:
+        proposer = proposer_under(group, judge, problem)
+        if (outcome := proposer.search(work)) is None or (not outcome and proposer.undecided):
+            return
+        yield (rows := proposer.found)
+    with suppress(TooLarge):
+        while rows and (proposer := proposer_under(group, judge, problem.with_fewer_concepts(len(rows)))).search(
+            GLANCE
+        ):
+            yield (rows := proposer.found)
