@@ -9,13 +9,13 @@ from tests.brute import parameters_compression as brute
 from tests.brute.games import functions, subsets
 from tests.dimensions.witnesses import UP_TO_FOUR
 from tests.matrices import WARMUTH, matrix, question
-from verifier.dimensions.compression.attempts import symmetric_scheme
+from verifier.dimensions.compression.attempts import Attempts, symmetric_scheme
 from verifier.dimensions.compression.decoder import Decoder
 from verifier.dimensions.compression.samples import Samples
 from verifier.dimensions.compression.showing import named_scheme
 from verifier.dimensions.compression.solving import search_for
 from verifier.dimensions.compression.subgroups import Subgroups
-from verifier.model.run import Run
+from verifier.model.run import Run, Spent
 from verifier.quantities.evaluating import metered_results
 
 NAMES = {"labelled": "compression"} | {form: f"{form}_compression" for form in ("unlabelled", "proper", "stable")}
@@ -129,3 +129,12 @@ def test_a_class_with_too_many_points_for_an_array_of_samples(form):
 def test_cubes_that_need_symmetry(points):
     value, witness = settled(functions(points), points, "labelled")
     assert (value, bool(witness["symmetries"])) == (2 if points == 6 else 3, True)
+
+
+@pytest.mark.slow
+def test_more_sizes_than_could_ever_be_tried():
+    rows = [[int(x == y) for x in range(1100)] for y in range(1100)]
+    attempts = Attempts(Samples(matrix(rows, 1100), "proper"), 600, 1099, 0)
+    with pytest.raises(Spent), Run().metered(10**5).active():
+        next(attempts.improvements())
+    assert (attempts.lower, attempts.upper) == (600, 1099)

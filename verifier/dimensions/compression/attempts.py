@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from math import comb
 
 from verifier.dimensions.compression.decoder import Decoder
@@ -18,6 +19,7 @@ from verifier.model.run import Budget, Spent, current_budget, current_run
 _POINTS_WITHOUT_SYMMETRY = 4
 # Work is in the units of a `Budget`.
 _LEAST_WORK, _WORK_PER_CLAUSE, _WORK_BETWEEN_DRAWS = 5 * 10**7, 10**4, 10**9
+_HOPELESS_WORK = 10**18
 _CHAINS_PER_DRAW = 30
 _GROWTH = 3
 """Of the work for an attempt each time that it runs out, and of the price of work from one size to the next."""
@@ -78,8 +80,9 @@ class Attempts:
         self.scheme: Scheme | None = None
         self.hard_samples: list[int] | None = None
         """No scheme that is smaller than `lower` serves them all."""
-        self._complete = [_Queue(size, [self._first_attempt(size, None)]) for size in range(lower, upper)]
-        self._symmetric = [_Queue(size) for size in range(lower, upper)]
+        sizes = list(takewhile(lambda size: self._first_attempt(size, None).work < _HOPELESS_WORK, range(lower, upper)))
+        self._complete = [_Queue(size, [self._first_attempt(size, None)]) for size in sizes]
+        self._symmetric = [_Queue(size) for size in sizes]
         self._work_until_draw = 0
 
     @cached_property
@@ -94,6 +97,8 @@ class Attempts:
                 for queue in self._symmetric:
                     queue.attempts += (self._first_attempt(queue.size, group) for group in groups)
             queues = [each for each in self._symmetric + self._complete if self.lower <= each.size < self.upper]
+            if not queues:
+                raise Spent
             self._work_on(min((queue for queue in queues if queue.attempts), key=self._price))
             if (self.lower, self.upper) != before:
                 yield

@@ -1,18 +1,42 @@
-"""Schemes that keep the mistakes of an online learner. They are stable, and need no labels.
-
-The learner goes through the points in an order of its own, skips those that the sample lacks, and learns only from its
-mistakes. Their points are the key, and the decoder runs the same learner.
-"""
+"""Schemes that keep the mistakes of a learner. The decoder runs the same learner."""
 
 from __future__ import annotations
 
+import numpy as np
+
 from verifier.dimensions.compression.samples import Rule, Samples, Scheme, literals_of
+from verifier.model import bits
 from verifier.model.errors import Fault
 from verifier.model.run import spend
 
 
+def counterexample_scheme(samples: Samples) -> Scheme:
+    """A proper scheme. A key decodes to the concept that agrees most with those that fit it.
+
+    The compressor adds counterexamples to that concept until there is none. Each is at a new point, and rules it out.
+    """
+    keys, seen, rules = [0], {0}, []
+    by_rows: dict[int, int] = {}
+    for key in keys:
+        spend(20 + 10 * samples.width, len(samples.concepts))
+        if (alive := samples.fitting(key)) not in by_rows:
+            spend(300 + alive.bit_count() * samples.width // 10)
+            labels = samples.matrix.take(rows := np.array(bits.members(alive))).labels()
+            agreement = labels @ (2 * labels.sum(axis=0) - len(rows))
+            by_rows[alive] = samples.concepts[rows[agreement.argmax()]]
+        rules.append(Rule(key, concept := by_rows[alive]))
+        for literal in literals_of(concept):
+            if alive & samples.masks[literal ^ 1] and (longer := key | 1 << (literal ^ 1)) not in seen:
+                seen.add(longer)
+                keys.append(longer)
+    return Scheme(rules)
+
+
 class MistakeSchemes:
-    """The search for such a learner. Sets of rows and of points are bit masks.
+    """The search for a stable scheme that needs no labels. Sets of rows and of points are bit masks.
+
+    The learner goes through the points in an order of its own, skips those that the sample lacks, and learns only from
+    its mistakes, whose points are the key.
 
     With k mistakes to spend, a label is safe to bet against if the concepts that have it take only k - 1 on the points
     that are left. To have fewer points left never hurts, so any safe bet may be made at once.

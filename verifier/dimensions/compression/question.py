@@ -10,17 +10,14 @@ from typing import TYPE_CHECKING
 
 from verifier.dimensions.compression.attempts import Attempts, ShareSpent, share_of_budget
 from verifier.dimensions.compression.counting import crowded_sets
-from verifier.dimensions.compression.decoder import Decoder
-from verifier.dimensions.compression.mistakes import MistakeSchemes
+from verifier.dimensions.compression.mistakes import MistakeSchemes, counterexample_scheme
 from verifier.dimensions.compression.samples import Form, Samples, Scheme, literals_of
 from verifier.dimensions.compression.showing import named_scheme, scheme_parts
-from verifier.dimensions.compression.solving import search_for
 from verifier.dimensions.refuting import refutation_of
 from verifier.dimensions.vc import vc_dimension
 from verifier.encodings.formula import Formula
 from verifier.model.bounds import ZERO, Bound, Ground, Result
 from verifier.model.data import Json
-from verifier.model.errors import Fault
 from verifier.model.literals import numbered_literals
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part
@@ -66,19 +63,21 @@ class Compression(Quantity[Compressing]):
         if size < 2:
             yield Result.exactly(0, Ground.DEFINITION, Compressing())
             return
-        # A proper scheme can keep a minimal part that fits the same concepts. The others can halve them.
+        # Each mistake of a proper learner rules out a concept. Any other learner can halve them.
         most = min(samples.width, size - 1 if self.form == "proper" else size.bit_length() - 1)
         yield (best := Result(ZERO, Bound(most, Ground.ARGUMENT), Compressing()))
         for least, points in crowded_sets(samples):
             yield (best := Result(Bound(least, Ground.ARGUMENT), best.upper, Compressing(points)))
-        if self.form != "proper" and best.value is None:
-            yield (best := replace(best, upper=Bound(self._fewest_mistakes(most), Ground.WITNESS)))
+        if best.value is None:
+            yield (best := replace(best, upper=Bound(self._fewest_mistakes(most), Ground.ARGUMENT)))
         yield from self._by_solver(best, run.seed)
 
     def _fewest_mistakes(self, most: int) -> int:
-        """The least size of a scheme of mistakes, or `most` if that takes too long. None is below the VC dimension."""
+        """The size of a scheme that keeps a learner's mistakes, or `most` if that takes too long to find."""
         with suppress(ShareSpent), share_of_budget(_WORK_ON_MISTAKES):
-            sizes = range(vc_dimension(self.samples.matrix), most)
+            if self.form == "proper":
+                return max(rule.key.bit_count() for rule in counterexample_scheme(self.samples).rules)
+            sizes = range(vc_dimension(self.samples.matrix), most)  # no unlabelled scheme is smaller
             return next(filter(MistakeSchemes(self.samples).exists, sizes), most)
         return most
 
@@ -94,11 +93,9 @@ class Compression(Quantity[Compressing]):
         """A scheme that is no larger than the upper bound."""
         if result.found and result.found.scheme:
             return result.found.scheme
-        if self.form != "proper" or not len(self.matrix):
-            return MistakeSchemes(self.samples).scheme(int(result.upper.value))
-        if (scheme := search_for(Decoder(self.samples, int(result.upper.value))).scheme()) is None:
-            raise Fault("there is no proper compression scheme of a size that always has one")
-        return scheme
+        if self.form == "proper" and len(self.matrix):
+            return counterexample_scheme(self.samples)
+        return MistakeSchemes(self.samples).scheme(int(result.upper.value))
 
     def evidence(self, result: Result[Compressing]) -> Json:
         if result.found is None:
