@@ -115,11 +115,9 @@ MUTANTS = {
     "approximate-counting": {
         "line 15 is promised 1/(8q)": figure_one("return 1 / (16 * q)", "return 1 / (8 * q)"),
         "labels are counted the wrong way round": MISCOUNTS,
-        "a cell is not scaled up": approximate("estimates.append(found << level)", "estimates.append(found)"),
-        "a cell is scaled up too far": approximate(
-            "estimates.append(found << level)", "estimates.append(found << level + 2)"
-        ),
-        "a cell is taken for the whole class": approximate("        if not level:\n", "        if True:\n"),
+        "a cell is not scaled up": approximate(" << level)", ")"),
+        "a cell is scaled up too far": approximate(" << level)", " << level + 2)"),
+        "a cell is taken for the whole class": approximate("if not level", "if True"),
     },
     "wrapper": {
         "the size grows by two": wrapper("size += 1", "size += 2"),

@@ -12,10 +12,10 @@ from verifier.evolution.construction import Compiled, Holding
 from verifier.evolution.landscape import ScaledFunction
 from verifier.evolution.pipeline import cost_of
 from verifier.evolution.recipe import Recipe
-from verifier.evolution.sampling import SUMMED_SAMPLES, SampledFitness
+from verifier.evolution.sampling import SUMMED_SAMPLES
 from verifier.evolution.selection import AdversarialFitness
 from verifier.statements.feldman.support.departures import Departure, Findings
-from verifier.statements.feldman.support.evolving import EvolutionSetting, Polling, shortfall
+from verifier.statements.feldman.support.evolving import CoarseSampledFitness, EvolutionSetting, Polling, shortfall
 from verifier.statistical.protocol import Cost, Learner
 
 
@@ -161,12 +161,17 @@ def _one_short(setting: EvolutionSetting) -> Findings:
 def _late_restart(setting: EvolutionSetting) -> Findings:
     """From hypotheses just above the test's threshold, on samples that give the precision ε·tu/8 of the paper."""
     recipe, learner = Separating(setting.n, setting.epsilon, extra=1), Polling(setting.problem)
-    if _tests_well(recipe) and (size := recipe.samples(cost_of(learner))) <= SUMMED_SAMPLES.value:
-        for part in (23, 22):
-            performance = 1 - recipe.epsilon * Fraction(part, 32)
-            start = Holding(ScaledFunction.of(setting.problem.targets[0]).times(performance))
-            tried = replace(experiment(setting, recipe, learner), starts=(start,), fitness=SampledFitness(size))
-            yield _failure(setting, tried, s=size)
+    if not _tests_well(recipe) or (size := recipe.samples(cost_of(learner))) > SUMMED_SAMPLES.value:
+        return
+
+    def failure_from(performance: Fraction) -> dict[str, Any] | None:
+        start = Holding(ScaledFunction.of(setting.problem.targets[0]).times(performance))
+        tried = replace(experiment(setting, recipe, learner), starts=(start,), fitness=CoarseSampledFitness(size))
+        return _failure(setting, tried, s=size)
+
+    # If even a restart that begins at once fails, the cause is another.
+    if not failure_from(Fraction(0)):
+        yield from (failure_from(1 - recipe.epsilon * Fraction(part, 32)) for part in (23, 22))
 
 
 THEOREM_4_8 = (
