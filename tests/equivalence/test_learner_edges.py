@@ -43,8 +43,18 @@ def test_no_engine_finds_a_share_that_is_not_there(engine):
 
 
 def test_size_by_size_is_for_large_classes_of_every_function_and_infinite_ones():
-    assert all(needs_size_by_size(read_class(text)) for text in ["dnf:n=6", "circuit:n=5", "dfa", "dfa:length=4"])
-    whole = ["conjunction:n=16", "parity:n=25", "dnf:n=4", "dnf:n=6,terms=3", "dnf:n=6,monotone=true", "dfa:states=9"]
+    assert all(
+        needs_size_by_size(read_class(text)) for text in ["dnf:n=6", "dnf:n=25", "circuit:n=5", "dfa", "dfa:length=4"]
+    )
+    whole = [
+        "conjunction:n=16",
+        "parity:n=25",
+        "threshold:n=25",
+        "dnf:n=4",
+        "dnf:n=6,terms=3",
+        "dnf:n=6,monotone=true",
+        "dfa:states=9",
+    ]
     assert not any(needs_size_by_size(read_class(text)) for text in whole)
 
 

@@ -94,7 +94,7 @@ def test_check_notices_a_wrong_count(monkeypatch, tmp_path, engine):
 
     assert verdict() == "holds"
     counts = engine.counts
-    monkeypatch.setattr(engine, "counts", lambda self, sample: (n + (n == 4) + (n == 1) for n in counts(self, sample)))
+    monkeypatch.setattr(engine, "counts", lambda self, sample: (n + (n > 1) for n in counts(self, sample)))
     assert verdict() == "refuted"
 
 

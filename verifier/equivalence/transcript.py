@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -18,6 +17,7 @@ from verifier.equivalence.watching import CallRecord, Exported, Watch
 from verifier.equivalence.wrapper import Learner
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.urns import CONCEPTS
+from verifier.model import limits
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.errors import TooLarge
 from verifier.model.sample import NO_SAMPLE, Sample
@@ -120,10 +120,12 @@ def needs_size_by_size(family: ConceptClass) -> bool:
         return False
     if (points := family.domain.size) is None:
         return True
-    with suppress(TooLarge):
+    try:
         count = family.count(NO_SAMPLE)
-        return isinstance(count, int) and count > _MOST_LISTED and count.bit_length() > points
-    return False
+    except TooLarge:
+        # Even 2^points may be too large to write. Where sizes are as many as weights, they are not gone through.
+        return points > limits.TABLE_POINTS.value and not family.bisect_sizes
+    return isinstance(count, int) and count > _MOST_LISTED and count.bit_length() > points
 
 
 def transcribe(

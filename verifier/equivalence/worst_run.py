@@ -19,7 +19,7 @@ from verifier.families.base import ConceptClass, Representation
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.domain import Domain, Words
-from verifier.model.errors import BadInput
+from verifier.model.errors import BadInput, TooLarge
 from verifier.model.iterators import last
 from verifier.model.numbers import counted
 from verifier.model.run import Run
@@ -68,7 +68,11 @@ class WorstRun(LearnerQuestion[Longest]):
         stage, hypotheses = player.on_enough_words(self.concepts)
         oracles, preference = player.make_oracles(stage, hypotheses), self._preference(run.seed)
         trusted = oracles if self.oracles is None and isinstance(oracles, EngineOracles) else None
-        concepts = (trusted.concepts if trusted else Automatic(stage)).listing(NO_SAMPLE)
+        try:
+            concepts = (trusted.concepts if trusted else Automatic(stage)).listing(NO_SAMPLE)
+        except TooLarge as refusal:
+            advice = "only the worst case needs a listing, so give a --target and the default teacher"
+            raise type(refusal)(f"{refusal}; {advice}") from None
         longest, queries = Longest(len(concepts), concepts.matrix.domain, run.seed, self.target), None
         if self.target is None:
             promised = math.inf

@@ -33,10 +33,14 @@ def concepts_left(answer: Answer) -> Figure:
     name = f"this run ({answer.question['learner']}): {counted(len(answer.rounds), 'queries')}"
     if any(row["concepts_left"] is None for row in rounds):
         name += "; hollow marks are estimates"
+    if any(row["representations_left"] for row in rounds):
+        name += "; squares count representations"
     marks: dict[str, Any] = {"color": BLUE, "markersize": 6 if len(rounds) <= _MOST_MARKED else 2, "zorder": 3}
     for stage in stages:
         axes.plot(*_places(stage), "o-", label=name if stage is stages[0] else None, **marks)
-        axes.plot(*_places([row for row in stage if row["concepts_left"] is None]), "o", mfc="white", **marks)
+        axes.plot(*_places([row for row in stage if row["estimated_left"]]), "o", mfc="white", **marks)
+        if drawn := [row for row in stage if row["representations_left"]]:
+            axes.plot(*_places(drawn), "s", mfc="white", **marks)
         if stage[0]["size"] is not None:
             corner = stage[0]["round"], math.log2(_left(stage[0]))
             axes.annotate(f"size {stage[0]['size']}", corner, (0, 7), textcoords="offset points", fontsize=8)
@@ -69,7 +73,7 @@ def _halving(axes: Axes, size: int) -> None:
 
 
 def _left(row: Mapping[str, Any]) -> Any:
-    return row["concepts_left"] or row["estimated_left"]
+    return row["concepts_left"] or row["estimated_left"] or row["representations_left"]
 
 
 def _places(rounds: Rounds) -> tuple[list[int], list[float]]:
