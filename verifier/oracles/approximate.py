@@ -63,14 +63,15 @@ def approximate(
             yield Approximation(1, max(Fraction(1), size), f"uniform draws of {urn.measure}", measure=urn.measure)
             return
     most, runs = hashing.plan(tolerance, confidence)
-    cells, seen, estimates = hashing.solved_cells(concepts, sample, MOST_BLOCKED_POINTS), 0, []
-    level = cells.level_for(most // 2, rng)  # only where the search starts
+    cells = hashing.solved_cells(concepts, sample, MOST_BLOCKED_POINTS)
+    seen = len(cells.cell([], most))
+    if seen <= most and (cells.measure == CONCEPTS or not seen):
+        yield Approximation(seen, seen, "an exact count, since there are so few", exact=True)
+        return
+    yield Approximation(seen := seen if cells.measure == CONCEPTS else 1)
+    level, estimates = cells.level_for(most // 2, rng), []  # the level is only where each search starts
     for _ in range(runs):
         level, cell = cells.first_small_cell(most, rng, level)
-        if not level and (cells.measure == CONCEPTS or not cell):
-            yield Approximation(len(cell), len(cell), "an exact count, since there are so few", exact=True)
-            return
-        yield Approximation(seen := most + 1 if cells.measure == CONCEPTS else 1)
         estimates.append(len(cell) << level)
     method = f"hashing the {'labels' if cells.measure == CONCEPTS else cells.measure} over the SAT oracle"
     yield Approximation(seen, max(seen, statistics.median_low(estimates)), method, measure=cells.measure)

@@ -40,6 +40,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -80,6 +81,7 @@ def least_true_share(estimate: Fraction, error: Fraction) -> Fraction:
     return estimate - 2 * error * root
 
 
+@cache
 def majority_fails(runs: int, failure: Fraction) -> Fraction:
     """T(k, β): the chance that most of so many independent runs fail."""
     outcomes = (math.comb(runs, k) * failure**k * (1 - failure) ** (runs - k) for k in range(runs // 2 + 1, runs + 1))

@@ -101,6 +101,8 @@ class Cells(ABC, Generic[Member]):
         """A level and cells that one of the plans accepts. At level 0 the one cell is the whole set."""
         level = None
         for cells, members in plans:
+            if level is None and not guess and len(whole := self.cell([], 2 * members)) <= 2 * members:
+                return 0, [[build() for build in whole]]
             level = self.level_for(members, rng, guess) if level is None else level
             most = _OVERFULL * members
             found = [self.cell(self.constraints(level, rng), most) for _ in range(cells if level else 1)]
