@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from verifier.api.consistency import consistent as consistent
     from verifier.api.counting import count as count
     from verifier.api.csq import csq_dim as csq_dim
+    from verifier.api.degrees import threshold_degree as threshold_degree
     from verifier.api.evolution import evolve as evolve
     from verifier.api.fingerprints import fingerprint as fingerprint
     from verifier.api.games import queries as queries
@@ -71,6 +72,7 @@ _NAMES: Catalogue[Any] = Catalogue(
         "refute": "api.refuting:refute",
         "table": "api.tables:table",
         "sign_rank": "api.sign_rank:sign_rank",
+        "threshold_degree": "api.degrees:threshold_degree",
         "tradeoff": "api.tradeoffs:tradeoff",
         "weight": "api.weights:weight",
     },

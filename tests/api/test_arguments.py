@@ -15,7 +15,9 @@ from verifier import classes
 CLASS = {"concepts": "conjunction:n=1"}
 NEEDED = {
     **dict.fromkeys(["angluin_adversary", "count", "csq_dim", "fingerprint", "learn", "list", "margin"], CLASS),
-    **dict.fromkeys(["profile", "queries", "tradeoff", "sign_rank", "weight", "closure", "dual"], CLASS),
+    **dict.fromkeys(
+        ["profile", "queries", "tradeoff", "sign_rank", "threshold_degree", "weight", "closure", "dual"], CLASS
+    ),
     "check": {},
     "consistent": CLASS | {"sample": "table:01"},
     "evolve": CLASS | {"epsilon": "1/2"},

@@ -103,7 +103,7 @@ def test_named_rows_keep_their_names():
         ("rows:011,110", "rows:01", "the basis is on 2 points"),
         ("dfa:states=2", "dfa:states=1", "give the class a length"),
         (empty(Points(())), empty(Points(())), "no points"),
-        ("formula:x1 ^ x40", None, "TABLE_POINTS"),
+        ("formula:x1 ^ x40", "formula:x1", "TABLE_POINTS"),
         ("formula:x18", "parity", "use a smaller basis"),
     ],
 )
@@ -121,7 +121,14 @@ def test_boosting_adds_a_vote_for_the_worst_concept():
         assert (lead > 0) == answer.concept.label(x)
 
 
-@pytest.mark.parametrize("concepts", [parse_class(brute.alternating_list(11)[0]).listing().matrix, "conjunction:n=3"])
+@pytest.mark.parametrize(
+    "concepts",
+    [
+        parse_class(brute.alternating_list(11)[0]).listing().matrix,
+        "threshold:n=3",
+        "voting:[9; 9 8 7 6 5 4 3 2 1 1 1 1 1 1 1 1]",
+    ],
+)
 def test_stopping_at_any_moment_leaves_proved_bounds(monkeypatch, concepts):
     truth, seen = verifier.margin(concepts).value, set()
 
@@ -143,7 +150,7 @@ def test_stopping_at_any_moment_leaves_proved_bounds(monkeypatch, concepts):
     assert len(seen) > 2
 
 
-@pytest.mark.parametrize("concepts", ["dnf:n=8", "dnf:n=8,terms=4", "threshold:n=12"])
+@pytest.mark.parametrize("concepts", ["junta:n=30,variables=1", "threshold:n=12"])
 def test_a_class_too_large_to_list_has_certified_bounds(concepts):
     with pytest.raises(verifier.TooLarge) as refusal:
         verifier.margin(concepts)
@@ -155,5 +162,5 @@ def test_a_class_too_large_to_list_has_certified_bounds(concepts):
 @pytest.mark.parametrize(("name", "value"), [("margin", 0), ("weight", math.inf)])
 def test_a_shared_listing_is_used(name, value):
     xor = parse_class("formula:x1 ^ x2").listing()
-    question = PARAMETERS[name].ask(parse_class("conjunction:n=2")).sharing(xor)
+    question = PARAMETERS[name].ask(parse_class("dnf:n=2,terms=1")).sharing(xor)
     assert list(question.narrow(Run()))[-1].value == value

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import count, product
 
-from tests.brute import csq, evolution, games, learning, margins, searches, weights
+from tests.brute import csq, degrees, evolution, games, learning, margins, searches, weights
 from tests.brute.families import by_definition
 from tests.brute.parameters import parameter_value
 
@@ -204,6 +204,8 @@ def _of_signs(kind, question, concepts, domain):
         return max((weight(concept, basis) for concept in concepts), default=0)
     if not concepts:
         return 0
+    if kind == "threshold-degree":
+        return max(map(degrees.threshold_degree, concepts))
     if kind == "sign-rank":
         return csq.sign_rank(concepts)
     if kind == "tradeoff":

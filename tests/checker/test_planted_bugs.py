@@ -77,7 +77,7 @@ BUGS = {
         True,
     ),
     "margin: weights are misplaced": (
-        "margins.class_margin:margin_bounds",
+        "margins.votes:solve_margin",
         each(lambda margin: replace(margin, weights={(place + 1) % 3: w for place, w in margin.weights.items()})),
         (verifier.margin, "formula:x1 & ~x2 ^ 0", {}),
         True,
@@ -89,9 +89,23 @@ BUGS = {
         False,
     ),
     "weight: a sign is lost": (
-        "margins.class_weight:weight_bounds",
+        "margins.votes:solve_weight",
         each(lambda weight: replace(weight, weights={place: abs(w) for place, w in weight.weights.items()})),
         (verifier.weight, "table:0001", {}),
+        True,
+    ),
+    "weight: no path is violated": (
+        "margins.paths:Paths.violated",
+        lambda search: (
+            lambda paths, weights: (weights.denominator, []) if any(weights.numerators) else search(paths, weights)
+        ),
+        (verifier.weight, "voting:[40; 9, 8, 7, 6, 5, 4, 3, 2, 1, 10, 11, 12, 13, 14, 15]", {}),
+        True,
+    ),
+    "threshold-degree: the uniform distribution is overrated": (
+        "margins.degree.polynomials:Signs.lowest_degree",
+        lambda _: 3,
+        (verifier.threshold_degree, "table:01111110", {}),
         True,
     ),
     "evolve: the worst target is skipped": (

@@ -4,8 +4,10 @@ import json
 import random
 from functools import cache
 
+import numpy as np
 import pytest
 
+import verifier
 from tests.brute.families import by_definition, modules
 from tests.brute.learning import fitting
 from tests.brute.symmetry import OPERATIONS, orbit
@@ -17,6 +19,7 @@ from verifier.families.registry import FAMILIES
 from verifier.formats.inputs import read_class, read_function
 from verifier.formats.question import question_to_data
 from verifier.model.errors import Rejected
+from verifier.model.matrix import Matrix
 from verifier.model.sample import Sample
 from verifier.oracles.automatic import ENGINES
 from verifier.solvers.sat import Solver
@@ -83,8 +86,20 @@ def test_declared_symmetries_keep_the_definition(text):
     n, operations = getattr(family.domain, "n", None), [operation.name for operation in family.symmetries]
     assert all(OPERATIONS[name](concept, n) <= concepts for name in operations for concept in concepts)
     if (chosen := family.one_per_orbit()) is not None:
-        members = [member for concept in rows_of(chosen.matrix) for member in orbit(concept, n, operations)]
+        tables = [labels(family.from_data(member.to_data()), family.domain) for member in chosen]
+        members = [member for concept in tables for member in orbit(concept, n, operations)]
         assert sorted(members) == sorted(concepts)
+
+
+@every_class
+def test_declared_hardest_halfspaces_are_the_hardest(text):
+    family = read_class(text)
+    if (chosen := family.hardest_halfspaces()) is not None:
+        hardest = {labels(member, family.domain) for member in chosen}
+        assert hardest <= set(defined(text))
+        few, every = (Matrix.from_labels(family.domain, np.array([*rows], bool)) for rows in (hardest, defined(text)))
+        for ask in verifier.margin, verifier.weight:
+            assert ask(few).value == ask(every).value
 
 
 @every_class

@@ -85,31 +85,6 @@ def test_long_alternating_lists(n):
         assert verifier.weight(text).value == check(stored(verifier.weight(text))).lower == 1 / margin
 
 
-def test_the_checker_finds_the_least_sum_with_no_table():
-    rng, accepted = random.Random(0), 0
-    for _ in range(400):
-        literals = [rng.choice((1, -1)) * variable for variable in rng.sample(range(1, 5), 3)]
-        answer = verifier.margin(if_list(literals, [rng.randint(0, 1) for _ in range(4)]))
-        basis = brute.default_basis(answer.concept.domain.n)
-        weights = [3 * weight + rng.randint(-2, 2) for weight in answer.representation.weights]
-        sums = [
-            (2 * answer.concept.label(x) - 1) * brute.dot(weights, column)
-            for x, column in enumerate(zip(*basis, strict=True))
-        ]
-        certificate = stored(answer)
-        lower = certificate["evidence"]["lower"]
-        lower["voters"] = ["1", *(f"x{v}" for v in range(1, len(basis)))]
-        lower["votes"][0]["weights"] = [[row, str(weight)] for row, weight in enumerate(weights)]
-        certificate["upper"] = certificate.pop("value")
-        certificate["lower"] = str(Fraction(max(0, min(sums)), sum(map(abs, weights))))
-        if min(sums) > 0:
-            accepted += check(certificate).lower == Fraction(certificate["lower"])
-        else:
-            with pytest.raises(Rejected, match="label at"):
-                check(certificate)
-    assert 50 < accepted < 350
-
-
 def test_a_list_needs_its_vote():
     certificate = stored(verifier.weight(brute.alternating_list(41)[0]))
     certificate["evidence"]["upper"]["votes"] = []

@@ -2,16 +2,21 @@ from itertools import permutations, product
 
 import pytest
 
+from verifier.families.base import Listing
 from verifier.families.basis import Basis
 from verifier.formats.strings import parse_class
 from verifier.margins.margin import margin_bounds
-from verifier.margins.orbits import cover
 from verifier.margins.sums import Voters
+from verifier.margins.votes import VoteSearch
 
 
 def question(text, basis):
     concepts = parse_class(text)
     return concepts, Basis(concepts.domain, basis and parse_class(basis, concepts.domain))
+
+
+def representatives(concepts, basis):
+    return Listing.of(list(VoteSearch(basis).cover(concepts, concepts.listing).members), concepts.domain)
 
 
 def test_one_concept_is_left_of_each_orbit():
@@ -26,7 +31,7 @@ def test_one_concept_is_left_of_each_orbit():
         return min(tuple(table >> x & 1 ^ negate for x in move) for move in moves for negate in (0, 1))
 
     concepts, basis = question("all:n=3", None)
-    kept = cover(concepts, basis, concepts.listing).representatives.matrix.tables()
+    kept = representatives(concepts, basis).matrix.tables()
     assert sorted(map(canonical, kept)) == sorted(set(map(canonical, range(256))))
 
 
@@ -39,6 +44,8 @@ def test_one_concept_is_left_of_each_orbit():
         ("decision-list:n=3", "conjunction:monotone=true"),
         ("dnf:n=3,monotone=true", None),
         ("conjunction:n=3", "dnf:terms=2,width=1,monotone=true"),
+        ("conjunction:n=3", "parity:degree=2"),
+        ("disjunction:n=3,monotone=true", None),
         ("parity:n=3", "formula:x1 ^ x3"),
     ],
 )
@@ -49,6 +56,6 @@ def test_representatives_have_every_margin_of_the_class(text, basis):
     def margins(listing):
         return {list(margin_bounds(labels, voters))[-1].lower for labels in listing.matrix.labels()}
 
-    kept = cover(concepts, basis, concepts.listing).representatives
+    kept = representatives(concepts, basis)
     assert len(kept) < len(concepts.listing())
     assert margins(kept) == margins(concepts.listing())

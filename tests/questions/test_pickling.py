@@ -56,6 +56,7 @@ COMMANDS = [
     ("weight", ["parity:n=2"], {"basis": "decision-list:n=2"}, True),
     ("csq_dim", [PAIRS], {"frontier": True, "effort": 0}, True),
     ("csq_dim", ["rows:111,110,101"], {"boolean": True, "distribution": "uniform"}, True),
+    ("threshold_degree", ["symmetric:n=2"], {}, True),
     ("sign_rank", ["parity:n=2"], {}, True),
     ("tradeoff", ["parity:n=2"], {}, True),
     ("evolve", [PAIRS, "1/4"], {"fitness": "adversarial"}, False),

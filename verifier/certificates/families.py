@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -23,9 +23,11 @@ from verifier.model.matrix import Matrix
 from verifier.model.numbers import Value
 from verifier.model.run import ticking
 from verifier.model.sample import Sample
+from verifier.symmetry.cube import Invariance
 
 if TYPE_CHECKING:
     from verifier.checker.evidence.samples import SmallestEvidence
+    from verifier.checker.evidence.thresholds import Substitution
 
 
 def named_family(text: str, domain: checked.Domain, audit: Audit) -> Family:
@@ -67,8 +69,8 @@ def model_sample(literals: checked.Sample) -> Sample:
 class Member(Function):
     """A function in a family's notation."""
 
-    def __init__(self, representation: Representation, family: ConceptClass) -> None:
-        self.representation, self._family = representation, family
+    def __init__(self, representation: Representation, family: ConceptClass, audit: Audit) -> None:
+        self.representation, self._family, self._audit = representation, family, audit
         self.size = family.size_of(representation)
 
     @cached_property
@@ -92,12 +94,10 @@ class Member(Function):
 
         return first_difference(self.representation, other.representation, self._family.domain) is None
 
-    def least_sum_by_rules(self, weights: Sequence[tuple[int, int]]) -> int | None:
-        if self._family.only_member is None:
-            return None
-        from verifier.certificates.halfspaces import least_sum_of_list
+    def least_sum_by_diagram(self, weights: Sequence[tuple[int, int]]) -> int | None:
+        from verifier.certificates.halfspaces import least_sum_by_diagram
 
-        return least_sum_of_list(self.representation, weights)
+        return least_sum_by_diagram(self.representation, weights, self._audit)
 
 
 class Family(Concepts):
@@ -137,10 +137,10 @@ class Family(Concepts):
 
     @trusted
     def member(self, raw: Any) -> Member:
-        return Member(self.family.from_data(raw), self.family)
+        return Member(self.family.from_data(raw), self.family, self._audit)
 
     def only_member(self) -> Member | None:
-        return None if self.family.only_member is None else Member(self.family.only_member, self.family)
+        return None if self.family.only_member is None else Member(self.family.only_member, self.family, self._audit)
 
     def least_size(
         self, sample: checked.Sample, language: Function | None, evidence: SmallestEvidence, audit: Audit
@@ -160,6 +160,30 @@ class Family(Concepts):
         voted = {member.table: member.representation for member in members}
         if missing := orbit_without_vote(self.family, voted, self._audit):
             raise Rejected(f"no vote covers the concept {missing!s:.200}")
+
+    @trusted
+    def require_hardest_halfspaces(self, functions: Sequence[Function]) -> None:
+        self._require_among(self.family.hardest_halfspaces(), functions, "hardest halfspaces")
+        self._audit.does_not_show(
+            f"the family's own argument that no member of {self.family} is harder than those named"
+        )
+
+    @trusted
+    def require_orbits(self, functions: Sequence[Function]) -> Iterable[Substitution]:
+        from verifier.checker.evidence.thresholds import Substitution
+
+        symmetries = self.family.symmetries
+        require(Invariance.EXCHANGING_THE_CONSTANT not in symmetries, "these orbits need the cover by sorted weights")
+        self._require_among(self.family.one_per_orbit(), functions, "orbits")
+        self._audit.does_not_show(f"that the family's own list of the orbits of {self.family} leaves none out")
+        return [Substitution(move.variables, move.negate) for move in symmetries.generators(self.domain.n or 0)]
+
+    def _require_among(self, named: Iterable[Representation] | None, functions: Sequence[Function], what: str) -> None:
+        if named is None:
+            raise Rejected(f"{self.family} has no list of its {what}")
+        voted = {str(function.representation) for function in functions if isinstance(function, Member)}
+        for member in ticking(named):
+            require(str(member) in voted, f"no vote covers the concept {member!s:.200}")
 
 
 class _PackedRows(Rows):

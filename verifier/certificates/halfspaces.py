@@ -6,31 +6,39 @@ from collections.abc import Mapping, Sequence
 
 from verifier.certificates.trust import trusted
 from verifier.checker.audit import Audit
+from verifier.checker.clauses import FALSE, TRUE
 from verifier.checker.errors import Rejected
+from verifier.checker.limits import ticking
 from verifier.families.base import ConceptClass, Representation
-from verifier.families.expression import Expression
-from verifier.families.literal_lists import literal_list
+from verifier.families.diagrams import diagram_in_place_of_table
 from verifier.families.threshold.definition import Thresholds
 from verifier.families.threshold.orbits import MOST_VARIABLES_TO_STOP_EARLY, count_regular
 from verifier.symmetry.cube import Invariance
 
 
 @trusted
-def least_sum_of_list(formula: Representation, weights: Sequence[tuple[int, int]]) -> int | None:
-    """The least f(x)·Σ w_j x_j if f is a list of literals. On a rule's subcube, free variables do their worst."""
-    if not isinstance(formula, Expression) or (function := literal_list(formula)) is None:
+def least_sum_by_diagram(function: Representation, weights: Sequence[tuple[int, int]], audit: Audit) -> int | None:
+    """The least f(x)·Σ w_j x_j, with x_0 = 1, from the decision diagram of f. None where its table is quicker.
+
+    Among the points of one label, the sum is least if every variable votes against that label, and each variable that
+    votes for it adds 2|w_j|. So the least sum comes from a shortest path to that label.
+    """
+    if (diagram := diagram_in_place_of_table(function)) is None:
         return None
-    merged = [0] * (function.domain.n + 1)
+    audit.work_out("shortest paths in a decision diagram", 4 * len(diagram.tests))
+    merged = [0] * (diagram.n + 1)
     for place, weight in weights:
         merged[place] += weight
-    fixed_sum, free_sum = merged[0], sum(map(abs, merged[1:]))
-    cases = []
-    for (literal,), label in function.rules:
-        fired = merged[literal] if literal > 0 else -merged[-literal]
-        free_sum -= abs(fired)
-        cases.append((fixed_sum + fired if label else -fixed_sum - fired) - free_sum)
-        fixed_sum -= fired
-    return min([*cases, (fixed_sum if function.default else -fixed_sum) - free_sum])
+    sums = []
+    for end, sign in (TRUE, 1), (FALSE, -1):
+        shortest = {end: 0}
+        for node, (variable, one, zero) in ticking(diagram.tests.items()):
+            edges = (one, sign * merged[variable]), (zero, -sign * merged[variable])
+            if lengths := [shortest[child] + 2 * max(0, vote) for child, vote in edges if child in shortest]:
+                shortest[node] = min(lengths)
+        if diagram.root in shortest:
+            sums.append(sign * merged[0] - sum(map(abs, merged[1:])) + shortest[diagram.root])
+    return min(sums)
 
 
 @trusted
@@ -52,5 +60,4 @@ def orbit_without_vote(
     if Invariance.EXCHANGING_THE_CONSTANT not in family.symmetries or (orbits := family.one_per_orbit()) is None:
         raise Rejected("sorted weights cover only a threshold class on the default basis")
     audit.does_not_show(f"that the family's own listing of {family} has every function with sorted weights")
-    missing = (row for row, table in enumerate(orbits.matrix.tables()) if table not in voted)
-    return next(map(orbits.representation, missing), None)
+    return next((member for member in orbits if member.table(family.domain) not in voted), None)

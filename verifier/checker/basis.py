@@ -8,9 +8,10 @@ from typing import Any
 from verifier.checker.classes import Concepts, Function
 from verifier.checker.domain import Domain
 from verifier.checker.errors import Rejected, needed, require
-from verifier.checker.evidence.thresholds import BySortedWeights, BySymmetries, Substitution
+from verifier.checker.evidence.thresholds import ByHardest, ByOrbits, BySortedWeights, ClassCover, Substitution
 from verifier.checker.limits import ticking
 from verifier.checker.rows import Rows, require_permutation, unsigned
+from verifier.checker.sums import least_sum
 
 
 class Basis:
@@ -59,18 +60,43 @@ class Basis:
             loads = [load + signed if bit == "1" else load - signed for load, bit in zip(loads, labels, strict=False)]
         return loads
 
+    def least_sum(self, concept: Function, weights: list[tuple[int, int]]) -> int:
+        """The least concept(x) · Σ w · φ(x) over all points, for pairs of the place of a φ and its weight w."""
+        if self.given is None and (least := concept.least_sum_by_diagram(weights)) is not None:
+            return least
+        return least_sum(concept.table, [(self.rows.tables[place], w) for place, w in weights], self.rows.width)
 
-def check_cover(cover: BySymmetries | BySortedWeights, concepts: Concepts, basis: Basis, voted: list[Function]) -> None:
-    """Raises `Rejected` unless symmetries of the basis lead from the `voted` concepts to all, within the class."""
-    if isinstance(cover, BySortedWeights):
+    def require_kept_by(self, substitution: Substitution) -> None:
+        """Raises `Rejected` unless it takes each function to one of the basis, up to sign, as it does the default."""
+        is_kept = self.given is None or self.rows.are_kept_by(_on_points(substitution, self.domain), up_to_sign=True)
+        require(is_kept, f"the symmetry {list(substitution.variables)} does not preserve the basis")
+
+
+def check_cover(cover: ClassCover | None, concepts: Concepts, basis: Basis, voted: list[Function]) -> None:
+    """Raises `Rejected` unless the `voted` concepts include a least margin and a greatest weight of the class."""
+    if concepts.only_member():
+        require(voted, "no vote covers the class's one concept")
+    elif isinstance(cover, BySortedWeights):
         require(basis.given is None, "sorted weights cover only a threshold class on the default basis")
         concepts.require_sorted_halfspaces(voted)
-        return
+    elif isinstance(cover, ByHardest):
+        require(basis.given is None, "the hardest halfspaces cover a class only on the default basis")
+        concepts.require_hardest_halfspaces(voted)
+    elif isinstance(cover, ByOrbits):
+        for substitution in ticking(concepts.require_orbits(voted)):
+            basis.require_kept_by(substitution)
+    else:
+        _check_symmetries(needed(cover, "cover").symmetries, concepts, basis, voted)
+
+
+def _check_symmetries(
+    symmetries: tuple[Substitution, ...], concepts: Concepts, basis: Basis, voted: list[Function]
+) -> None:
+    """They must keep the basis, and lead from the `voted` concepts to all, within the class."""
     rows, moves = concepts.rows, []
-    for substitution in cover.symmetries:
+    for substitution in symmetries:
+        basis.require_kept_by(substitution)
         symmetry = _on_points(substitution, basis.domain)
-        is_kept = basis.given is None or basis.rows.are_kept_by(symmetry, up_to_sign=True)
-        require(is_kept, f"the symmetry {list(substitution.variables)} does not preserve the basis")
         moves.append(dict(zip(rows.tables, rows.images(symmetry), strict=True)))
     pending = [concept.table for concept in voted]
     left = set(rows.tables).difference(pending)

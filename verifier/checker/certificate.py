@@ -22,6 +22,7 @@ KINDS = {
     "queries": "game:check_queries",
     "margin": "margin:check_margin",
     "weight": "margin:check_weight",
+    "threshold-degree": "degree:check_threshold_degree",
     "csq-dim": "csq:check_csq_dim",
     "tradeoff": "csq:check_tradeoff",
     "evolve": "evolution:check_evolve",
@@ -32,7 +33,7 @@ KINDS = {
     "find": "unknowns.searches:check_find",
 }
 """The rule for each. It takes a `question`, its `evidence` and an `Audit`, and returns the bounds that are proved."""
-STATED_EXACTLY = {"consistent", "run", "margin", "weight", "csq-dim", "tradeoff", "sign-rank"}
+STATED_EXACTLY = {"consistent", "run", "margin", "weight", "threshold-degree", "csq-dim", "tradeoff", "sign-rank"}
 """The kinds that must claim just what their evidence proves. The others may claim less."""
 
 

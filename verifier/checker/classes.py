@@ -15,6 +15,7 @@ from verifier.checker.rows import Rows
 if TYPE_CHECKING:
     from verifier.checker.audit import Audit
     from verifier.checker.evidence.samples import SmallestEvidence
+    from verifier.checker.evidence.thresholds import Substitution
     from verifier.checker.typed_json import Value
 
 
@@ -35,7 +36,7 @@ class Function:
     def equals(self, other: Function) -> bool:
         return self.table == other.table
 
-    def least_sum_by_rules(self, weights: Sequence[tuple[int, int]]) -> int | None:
+    def least_sum_by_diagram(self, weights: Sequence[tuple[int, int]]) -> int | None:
         """The least f(x)·Σ w·φ(x) for pairs (φ, w) on the default basis, if its form gives that with no table."""
         return None
 
@@ -83,6 +84,14 @@ class Concepts:
     def require_sorted_halfspaces(self, functions: Sequence[Function]) -> None:
         """Raises `Rejected` unless permuting and negating weights takes these halfspaces to every concept."""
         raise Rejected("sorted weights cover only a threshold class on the default basis")
+
+    def require_hardest_halfspaces(self, functions: Sequence[Function]) -> None:
+        """Raises `Rejected` unless these include a least margin and a greatest weight on the default basis."""
+        raise Rejected("only a family can name its hardest halfspaces")
+
+    def require_orbits(self, functions: Sequence[Function]) -> Iterable[Substitution]:
+        """Symmetries that lead from these functions to every concept. Raises `Rejected` if an orbit has none."""
+        raise Rejected("only a family has a list of orbits")
 
 
 class Everything(Concepts):

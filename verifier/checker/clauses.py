@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 
 from verifier.checker.limits import Limit, tick
 
@@ -95,18 +96,26 @@ def sum_at_least(formula: Clauses, terms: Iterable[tuple[int, int]], bound: int)
     positive = ((abs(weight), literal if weight > 0 else -literal) for weight, literal in terms if weight)
     ordered = sorted(positive, key=lambda term: -term[0])
     reach = [*accumulate((weight for weight, _ in reversed(ordered)), initial=0)][::-1]
-    levels = [{bound}]
-    for (weight, _), most in zip(ordered, reach, strict=False):
-        undecided = [needed for needed in levels[-1] if -most < needed <= most]
+    levels = [{bound: bound}]
+    for place, ((weight, _), most) in enumerate(zip(ordered, reach, strict=False)):
+        undecided = {needed for needed in levels[-1].values() if -most < needed <= most}
         formula.reserve(4 * len(undecided))
-        levels.append({needed + step for needed in undecided for step in (weight, -weight)})
+        levels.append(
+            _rounded_up({needed + step for needed in undecided for step in (weight, -weight)}, ordered[place + 1 :])
+        )
     nodes: dict[int, int] = {}
     for place, most in reversed(list(enumerate(reach))):
         below, nodes = nodes, {}
-        for needed in sorted(levels[place]):
+        for amount, needed in sorted(levels[place].items()):
             if -most < needed <= most:
                 weight, literal = ordered[place]
-                nodes[needed] = formula.choose(literal, below[needed - weight], below[needed + weight])
+                nodes[amount] = formula.choose(literal, below[needed - weight], below[needed + weight])
             else:
-                nodes[needed] = TRUE if needed <= 0 else FALSE
+                nodes[amount] = TRUE if needed <= 0 else FALSE
     return nodes[bound]
+
+
+def _rounded_up(amounts: set[int], terms: list[tuple[int, int]]) -> dict[int, int]:
+    """For each amount, one that the terms reach just as often: the next of their sums, if those are the fewer."""
+    sums = sorted(map(sum, product(*((w, -w) for w, _ in terms)))) if len(amounts) > 1 << len(terms) else []
+    return {amount: sums[place] if (place := bisect_left(sums, amount)) < len(sums) else amount for amount in amounts}

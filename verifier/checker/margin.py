@@ -10,10 +10,9 @@ from typing import NamedTuple
 from verifier.checker.audit import AboutClass, Audit, Bounds
 from verifier.checker.basis import Basis, check_cover
 from verifier.checker.classes import Concepts, Function
-from verifier.checker.errors import item_at, needed, require, step
+from verifier.checker.errors import item_at, require, step
 from verifier.checker.evidence.thresholds import BranchTree, ClassVotes, Leaf, MarginEvidence, Split, WeightEvidence
 from verifier.checker.limits import ticking
-from verifier.checker.sums import least_sum
 from verifier.checker.typed_json import Value
 
 
@@ -62,17 +61,11 @@ def _check_votes(evidence: ClassVotes, concepts: Concepts, basis: Basis) -> list
     for number, vote in enumerate(evidence.votes, 1):
         with step(f"vote {number}"):
             concept, weights = concepts.member(vote.concept), _by_place(vote.weights, voters)
-            least = concept.least_sum_by_rules(weights) if basis.given is None else None
-            if least is None:
-                terms = [(basis.rows.tables[place], weight) for place, weight in weights]
-                least = least_sum(concept.table, terms, basis.rows.width)
+            least = basis.least_sum(concept, weights)
             require(least > 0, "the weights do not give its concept's label at every point")
         voted.append(concept)
         sums.append((least, sum(abs(weight) for _, weight in weights)))
-    if concepts.only_member():
-        require(voted, "no vote covers the class's one concept")
-    else:
-        check_cover(needed(evidence.cover, "cover"), concepts, basis, voted)
+    check_cover(evidence.cover, concepts, basis, voted)
     return sums
 
 

@@ -28,6 +28,7 @@ PARAMETER_KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "sign_rank": ("sign-rank", {}),
     "margin": ("margin", {}),
     "weight": ("weight", {}),
+    "threshold_degree": ("threshold-degree", {}),
 }
 """The parameters that are the value of another kind, with the class as its own hypotheses and no sample."""
 

@@ -32,7 +32,15 @@ _ALLOCATIONS_PER_COLLECTION = 50_000
 _TOPICS = {
     "Classes and samples": ["list", "count", "consistent"],
     "Equivalence queries (Gavaldà)": ["learn", "fingerprint", "queries"],
-    "Statistical queries and evolution (Feldman)": ["margin", "weight", "csq-dim", "tradeoff", "sign-rank", "evolve"],
+    "Statistical queries and evolution (Feldman)": [
+        "margin",
+        "weight",
+        "threshold-degree",
+        "csq-dim",
+        "tradeoff",
+        "sign-rank",
+        "evolve",
+    ],
     "Parameters and conjectures": ["profile", "table", "refute", "find"],
     "Checking": ["check", "recheck"],
 }

@@ -42,4 +42,15 @@ def weight(**options: Any) -> verifier.Answer:
     return verifier.weight(**options)
 
 
-COMMANDS = [margin, weight]
+@common.answering("threshold-degree")
+@common.concepts
+@common.certificate
+def threshold_degree(**options: Any) -> verifier.Answer:
+    """The least degree of polynomials with the signs of the concepts.
+
+    Example: verifier threshold-degree symmetric:n=4
+    """
+    return verifier.threshold_degree(**options)
+
+
+COMMANDS = [margin, weight, threshold_degree]

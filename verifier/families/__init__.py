@@ -3,7 +3,7 @@
 `base` says what a family can do, and `registry` names them all. The modules that are not families are shared parts:
 
 for any family      settings, data, members, closure, refinement, comparison, tables
-on the cube         terms, covers, expression, literal_lists, basis
+on the cube         terms, covers, expression, literal_lists, diagrams, basis
 on words            automata, reachability
 given outright      explicit, named_languages
 """

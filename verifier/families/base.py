@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from random import Random
@@ -100,6 +100,9 @@ class Listing:
     def members(self) -> Iterator[Representation]:
         """A representation of each row in turn."""
         return map(self.representation, ticking(range(len(self))))
+
+    def __iter__(self) -> Iterator[Representation]:
+        return self.members()
 
     def take(self, rows: Indices | Labels) -> Listing:
         origins = np.arange(len(self)) if self.origins is None else self.origins
@@ -218,6 +221,7 @@ SHORT_CUTS = (
     "encode_least",
     "exact_search",
     "floor_reason",
+    "hardest_halfspaces",
     "holds_every_function",
     "language_fitter",
     "one_per_orbit",
@@ -367,8 +371,12 @@ class ConceptClass(ABC):
         """Operations that take every concept to a concept, under the present parameters. Exact counts rest on this."""
         return Invariance.NONE
 
-    def one_per_orbit(self) -> Listing | None:
+    def one_per_orbit(self) -> Iterable[Representation] | None:
         """One concept from each orbit of `symmetries`, where the family finds them without listing the class."""
+        return None
+
+    def hardest_halfspaces(self) -> Iterable[Representation] | None:
+        """In a class of halfspaces, a few members that are proved to include its least margin and greatest weight."""
         return None
 
     @property

@@ -9,9 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from verifier.families.base import ConceptClass, Listing, Representation
-from verifier.families.decision_list import DecisionList
 from verifier.families.expression import Expression, Step
-from verifier.families.literal_lists import literal_list
 from verifier.model import bits
 from verifier.model.bits import Labels
 from verifier.model.domain import Cube, Domain
@@ -73,12 +71,6 @@ class Basis:
         if self.given is None and isinstance(self.domain, Cube):
             return np.array([True, *self.domain.bits(point)])
         return self.listing.matrix.column(point)
-
-    def as_list(self, concepts: ConceptClass) -> DecisionList | None:
-        """The class's one formula as a list of literals, if it is one and the basis is the default."""
-        if self.given is None and isinstance(concepts.only_member, Expression):
-            return literal_list(concepts.only_member)
-        return None
 
     def __str__(self) -> str:
         return "the constant and the variables" if self.given is None else str(self.given)

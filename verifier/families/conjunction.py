@@ -45,6 +45,15 @@ class _Junctions(ConceptClass):
     def symmetries(self) -> Invariance:
         return Invariance.PERMUTING_VARIABLES if self.monotone else Invariance.SIGNED_PERMUTATIONS
 
+    def one_per_orbit(self) -> list[Representation] | None:
+        """One for each number of literals, and the constant that a variable and its negation make."""
+        if not (n := self.domain.n):
+            return None
+        sign = 1 if self.forced else -1
+        parts = [range(1, size + 1) for size in range(self.within_bound(n) + 1)]
+        clash = [] if self.monotone or self.enough_size() < 2 else [(1, -1)]
+        return [NormalForm(self.domain, tuple((sign * v,) for v in part), self.forced) for part in [*parts, *clash]]
+
     def enough_size(self, sample: Sample | None = None) -> int:
         return self.within_bound(max(self.domain.n, 2))
 

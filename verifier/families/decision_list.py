@@ -89,6 +89,19 @@ class DecisionLists(ConceptClass):
     def contained_in(self) -> dict[str, int | None]:
         return {"decision-list": self.width}
 
+    def hardest_halfspaces(self) -> list[Representation] | None:
+        """The longest list of literals whose labels alternate.
+
+        `margins.lists` solves a list from its last rule up, with two totals a and b. They start at 1 and 1, and each
+        further rule adds one to the other, according to its label. The weight is 2 max(a, b) - 1, and the margin is 1
+        over that. By induction, after k rules the two are at most the Fibonacci numbers F(k) and F(k + 1), and
+        alternating labels reach both.
+        """
+        if self.width != 1:
+            return None
+        length = self.enough_size()
+        return [DecisionList(self.domain, tuple(((v,), (length - v) % 2 == 0) for v in range(1, length + 1)), False)]
+
     def enough_size(self, sample: Sample | None = None) -> int:
         # In a shortest list each rule has its own term and decides some point. A second literal of one variable
         # would decide all the points left, as the default can.

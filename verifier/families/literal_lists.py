@@ -1,20 +1,33 @@
-"""Formulas that are decision lists of single literals, recognised from their shape and without a table."""
+"""Functions that are decision lists of single literals, recognised from their shape and without a table."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
+from verifier.families.base import Representation
 from verifier.families.decision_list import DecisionList, Rule
 from verifier.families.expression import Expression
+from verifier.families.normal_form import NormalForm
 from verifier.model.domain import Cube
 from verifier.model.run import tick
 
 
-def literal_list(formula: Expression) -> DecisionList | None:
-    """A list with the formula's labels, no variable twice, and a last rule that differs from the default.
+def literal_list(function: Representation) -> DecisionList | None:
+    """A list with the function's labels, no variable twice, and a last rule that differs from the default.
 
     None does not mean that there is no such list.
     """
+    match function:
+        case Expression():
+            return _from_steps(function)
+        case DecisionList(cube, rules, default) if all(len(term) == 1 for term, _ in rules):
+            return _shortened(cube, rules, default)
+        case NormalForm(cube, terms, forced):
+            return literal_list(DecisionList(cube, tuple((term, forced) for term in terms), not forced))
+    return None
+
+
+def _from_steps(formula: Expression) -> DecisionList | None:
     cube = formula.domain
     false, true = (DecisionList(cube, (), label) for label in (False, True))
     last_use = {source: position for position, step in enumerate(formula.steps) for source in step.inputs}

@@ -64,6 +64,9 @@ class Parities(ConceptClass):
     def symmetries(self) -> Invariance:
         return Invariance.PERMUTING_VARIABLES
 
+    def one_per_orbit(self) -> list[Representation]:
+        return [Parity(self.domain, tuple(range(1, size + 1))) for size in range(self.enough_size() + 1)]
+
     def enough_size(self, sample: Sample | None = None) -> int:
         return self.within_bound(self.domain.n)
 

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.margins.sums import Voters
-from verifier.model.bits import Labels
+from verifier.margins.constraints import Constraints
 from verifier.model.numbers import Value
 from verifier.solvers.lp import minimise
 from verifier.solvers.lp_lattice import Form, thin_forms
@@ -48,16 +47,15 @@ class Node:
 
 @dataclass(frozen=True)
 class Program:
-    """Least Σ|w_j| with target(x) · Σ w_j φ_j(x) ≥ 1 at every point."""
+    """Least Σ|w_j| with f(x) · Σ w_j φ_j(x) ≥ 1 at every point."""
 
-    target: Labels
-    voters: Voters
+    constraints: Constraints
 
     def child(self, parent: Node, branch: Branch, enough: Value) -> Node:
         """Solved to its optimum, or until its bound exceeds `enough`. It starts from the parent's tight rows."""
         path = (*parent.path, branch)
         known = [*(taken.row() for taken in path), *self._point_rows(parent.multipliers)]
-        for solution in minimise(len(self.voters), lambda w: self.voters.violated(self.target, w)[1], known):
+        for solution in minimise(self.constraints.columns, lambda w: self.constraints.violated(w)[1], known):
             if (bound := self._proved(solution.multipliers)) > enough:
                 return Node(path, solution.multipliers, bound)
         return Node(path, solution.multipliers, bound, solution.weights)
@@ -74,7 +72,7 @@ class Program:
         return next(Branch(form, value // denominator + 1) for form, value in values if value % denominator)
 
     def _point_rows(self, multipliers: Mapping[Hashable, int]) -> list[Row]:
-        return self.voters.rows(self.target, [key for key in multipliers if isinstance(key, int)])
+        return self.constraints.rows([key for key in multipliers if isinstance(key, int)])
 
     def _rows(self, multipliers: Mapping[Hashable, int]) -> list[Row]:
         return [*self._point_rows(multipliers), *(key.row() for key in multipliers if isinstance(key, Branch))]

@@ -12,11 +12,10 @@ from fractions import Fraction
 from verifier.families.base import ConceptClass, Listing, Representation
 from verifier.families.basis import Basis
 from verifier.margins import boosting
-from verifier.margins.lists import list_margin
-from verifier.margins.margin import Margin, first_bounds, margin_bounds
-from verifier.margins.orbits import cover
-from verifier.margins.question import BasisQuestion
-from verifier.margins.votes import voters_for
+from verifier.margins.margin import Margin, first_bounds
+from verifier.margins.orbits import NO_COVER, Cover
+from verifier.margins.question import BasisQuestion, about_one
+from verifier.margins.votes import VoteSearch
 from verifier.model import bits
 from verifier.model.bounds import ZERO, Bound, Ground, Result
 from verifier.model.certificate import Certificate
@@ -26,7 +25,6 @@ from verifier.model.numbers import Value, counted
 from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE
 from verifier.solvers.workers import ordered_map
-from verifier.symmetry.cube import Symmetry
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,8 @@ class Margins:
     """The concept with the least upper bound so far. The empty class has none."""
     margins: tuple[tuple[Representation, Margin], ...] | None = None
     """Each representative with its margin, once they are all positive."""
-    symmetries: tuple[Symmetry, ...] | None = ()
-    """As in the `Cover` that the representatives come from."""
+    cover: Cover = NO_COVER
+    """Where the representatives come from."""
     vote: tuple[boosting.Voter, ...] | None = None
     """Signed functions whose majority is the worst concept, once boosting has run. Empty if there are none."""
 
@@ -86,7 +84,7 @@ class ClassMargin(BasisQuestion[Margins]):
         from verifier.margins.proving import margin_evidence
 
         if found := result.found:
-            question = self.stated(basis=self.basis, by_name=found.symmetries is None)
+            question = self.stated(basis=self.basis, by_name=found.cover.rests_on_family)
             yield Certificate(
                 "margin", question, found.lower, found.upper, margin_evidence(found, self.voters, question)
             )
@@ -94,7 +92,7 @@ class ClassMargin(BasisQuestion[Margins]):
     def witnesses(self, result: Result[Margins], run: Run) -> Iterator[Certificate[object]]:
         if result.found and (worst := result.found.worst):
             alone = Margins(worst, (worst,) if worst[1].lower else None)
-            yield from self._about_one(worst[0], replace(result, found=alone), run)
+            yield from about_one(self, worst[0], replace(result, found=alone), run)
 
     def headline(self, result: Result[Margins]) -> str:
         sentence, vote = super().headline(result), result.found.vote if result.found else None
@@ -125,34 +123,24 @@ class ClassMargin(BasisQuestion[Margins]):
 def class_margin_bounds(concepts: ConceptClass, basis: Basis, list_class: Callable[[], Listing]) -> Iterator[Margins]:
     """Ever closer bounds on the margin, which meet in the last. A concept of margin 0 ends the search.
 
-    `list_class` is as `cover` takes it.
+    `list_class` gives the whole class, and is called only if the family cannot do without.
     """
-    if (member := concepts.only_member) and (function := basis.as_list(concepts)):
-        exact = member, list_margin(function)
-        yield Margins(exact, (exact,))
-        return
-    voters = voters_for(basis)
+    search = VoteSearch(basis)
     if member := _quick_member(concepts):
-        yield Margins((member, first_bounds(voters)))
-    covering = cover(concepts, basis, list_class)
-    listing = covering.representatives
-    if not len(listing):
-        yield Margins(None, (), covering.symmetries)
+        yield Margins((member, first_bounds(basis.size)))
+    covering = search.cover(concepts, list_class)
+    if not (members := covering.members):
+        yield Margins(None, (), covering)
     solved: list[tuple[Representation, Margin]] = []
     worst: tuple[Representation, Margin] | None = None
-    matrix = listing.matrix
-
-    def bounds_of(row: int) -> Iterator[Margin]:
-        return margin_bounds(bits.labels_of(matrix.table(row), matrix.width), voters)
-
-    for row, steps in enumerate(ordered_map(bounds_of, range(len(matrix)))):
-        concept, leads = listing.representation(row), False
+    for row, steps in enumerate(ordered_map(search.margins, members)):
+        concept, leads = members[row], False
         for margin in steps:
             if leads := leads or worst is None or margin.upper < worst[1].upper:
                 worst = concept, margin
-            complete = row == len(listing) - 1 and margin.lower > 0
+            complete = row == len(members) - 1 and margin.lower > 0
             if leads or complete:
-                yield Margins(worst, (*solved, (concept, margin)) if complete else None, covering.symmetries)
+                yield Margins(worst, (*solved, (concept, margin)) if complete else None, covering)
         if not margin.upper:
             return
         solved.append((concept, margin))

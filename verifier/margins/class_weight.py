@@ -11,12 +11,10 @@ from verifier.families.base import ConceptClass, Listing, Representation
 from verifier.families.basis import Basis
 from verifier.families.threshold.definition import Thresholds, VotingRule
 from verifier.formats.question import question_to_data
-from verifier.margins.lists import list_margin
-from verifier.margins.orbits import cover
-from verifier.margins.question import BasisQuestion
-from verifier.margins.votes import voters_for
-from verifier.margins.weight import BRANCHES, Weight, from_margin, total, weight_bounds
-from verifier.model import bits
+from verifier.margins.orbits import NO_COVER, Cover
+from verifier.margins.question import BasisQuestion, about_one
+from verifier.margins.votes import VoteSearch
+from verifier.margins.weight import BRANCHES, Weight, total
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
@@ -26,7 +24,6 @@ from verifier.model.numbers import Value
 from verifier.model.run import Run
 from verifier.model.sample import Sample
 from verifier.solvers.workers import ordered_map
-from verifier.symmetry.cube import Symmetry
 
 if TYPE_CHECKING:
     from verifier.checker.evidence.samples import LeastWeight
@@ -40,8 +37,8 @@ class Weights:
     """The concept with the greatest lower bound so far. The empty class has none."""
     votes: tuple[tuple[Representation, dict[int, int]], ...] | None
     """Each representative with its weights, once they all have some."""
-    symmetries: tuple[Symmetry, ...] | None = ()
-    """As in the `Cover` that the representatives come from."""
+    cover: Cover = NO_COVER
+    """Where the representatives come from."""
 
     @property
     def lower(self) -> Value:
@@ -77,7 +74,7 @@ class ClassWeight(BasisQuestion[Weights]):
         from verifier.margins.proving import weight_evidence
 
         if found := result.found:
-            question = self.stated(basis=self.basis, by_name=found.symmetries is None)
+            question = self.stated(basis=self.basis, by_name=found.cover.rests_on_family)
             yield Certificate(
                 "weight", question, found.lower, found.upper, weight_evidence(found, self.voters, question)
             )
@@ -85,7 +82,7 @@ class ClassWeight(BasisQuestion[Weights]):
     def witnesses(self, result: Result[Weights], run: Run) -> Iterator[Certificate[object]]:
         if result.found and (worst := result.found.worst):
             alone = Weights(worst, ((worst[0], worst[1].weights),) if worst[1].weights else None)
-            yield from self._about_one(worst[0], replace(result, found=alone), run)
+            yield from about_one(self, worst[0], replace(result, found=alone), run)
 
     def headline(self, result: Result[Weights]) -> str:
         if result.value == math.inf:
@@ -124,29 +121,24 @@ def class_weight_bounds(concepts: ConceptClass, basis: Basis, list_class: Callab
     """Ever closer bounds on the weight, which meet in the last unless branching reaches its limit.
 
     First every concept gets weights, with no branching. Then only those that may still be the heaviest are searched.
-    `list_class` is as `cover` takes it.
+    `list_class` gives the whole class, and is called only if the family cannot do without.
     """
-    if (member := concepts.only_member) and (function := basis.as_list(concepts)):
-        exact = from_margin(list_margin(function))
-        yield Weights((member, exact), ((member, exact.weights),))
-        return
-    voters, covering = voters_for(basis), cover(concepts, basis, list_class)
-    matrix, members = covering.representatives.matrix, list(covering.representatives.members())
+    solver = VoteSearch(basis)
+    covering = solver.cover(concepts, list_class)
+    members = covering.members
     votes = [_given_weights(member, basis) for member in members]
     missing = votes.count({})
     worst: tuple[int, Weight] | None = None
 
     def found() -> Weights:
         named = worst and (members[worst[0]], Weight(worst[1].lower, worst[1].tree, votes[worst[0]]))
-        return Weights(named, None if missing else tuple(zip(members, votes, strict=True)), covering.symmetries)
+        return Weights(named, None if missing else tuple(zip(members, votes, strict=True)), covering)
 
-    def bounds_of(row: int, *, branch: bool = False) -> Iterator[Weight]:
-        return weight_bounds(bits.labels_of(matrix.table(row), matrix.width), voters, branch=branch)
+    def is_outweighed(row: int) -> bool:
+        return worst is not None and total(votes[row]) <= worst[1].lower
 
     def search(row: int, steps: Iterator[Weight]) -> Iterator[Weights]:
         nonlocal worst, missing
-        if worst and total(votes[row]) <= worst[1].lower:
-            return
         for weight in steps:
             if lighter := weight.upper < total(votes[row]):
                 missing -= not votes[row]
@@ -155,7 +147,7 @@ def class_weight_bounds(concepts: ConceptClass, basis: Basis, list_class: Callab
                 worst = row, weight
             if higher or (lighter and not missing):
                 yield found()
-            if worst and total(votes[row]) <= worst[1].lower:
+            if is_outweighed(row):
                 return
 
     if not votes:
@@ -163,13 +155,14 @@ def class_weight_bounds(concepts: ConceptClass, basis: Basis, list_class: Callab
     weighted = [row for row, weights in enumerate(votes) if weights]
     unweighted = [row for row, weights in enumerate(votes) if not weights]
     # Each of these needs a search whatever the others find, so workers can share them.
-    for row, steps in zip(unweighted, ordered_map(bounds_of, unweighted), strict=True):
+    for row, steps in zip(unweighted, ordered_map(solver.weights, [members[row] for row in unweighted]), strict=True):
         yield from search(row, steps)
         if worst and worst[1].lower == math.inf:
             return
     for rows, branch in (weighted, False), (range(len(votes)), True):
         for row in sorted(rows, key=lambda row: -total(votes[row])):
-            yield from search(row, bounds_of(row, branch=branch))
+            if not is_outweighed(row):
+                yield from search(row, solver.weights(members[row], branch=branch))
 
 
 def _given_weights(concept: Representation, basis: Basis) -> dict[int, int]:

@@ -1,37 +1,74 @@
-"""One concept for each orbit of the symmetries that preserve both the class and, up to signs, the basis."""
+"""A few concepts that stand for a class: as a rule, one for each orbit of the symmetries that also keep the basis."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
-from verifier.families.base import ConceptClass, Listing
+from verifier.families.base import ConceptClass, Listing, Representation
 from verifier.families.basis import Basis
 from verifier.model.domain import Cube
-from verifier.symmetry.cube import Invariance, Symmetry
+from verifier.model.row_finder import RowFinder
+from verifier.symmetry.cube import Invariance, Symmetry, unsigned
 from verifier.symmetry.cube_search import cube_symmetries
 from verifier.symmetry.orbits import first_of_each_orbit
+
+MOST_VARIABLES_TO_LIST = 4
+"""Up to here a listing is cheap, and a certificate that has one rests on less."""
+
+Reason = Literal["symmetries", "orbits", "sorted weights", "hardest"]
 
 
 @dataclass(frozen=True)
 class Cover:
-    """One concept from each orbit of a class."""
+    """Concepts among which are a least margin and a greatest weight of a class."""
 
-    representatives: Listing
-    symmetries: tuple[Symmetry, ...] | None
-    """Those that lead from them to the whole class. None where they are the halfspaces with sorted weights."""
+    members: tuple[Representation, ...]
+    by: Reason = "symmetries"
+    """Why, in the words of a certificate."""
+    symmetries: tuple[Symmetry, ...] = ()
+    """Those that lead from the members to the whole class, if that is the reason."""
+
+    @property
+    def rests_on_family(self) -> bool:
+        """Whether a certificate must name the family, and cannot hold its rows."""
+        return self.by != "symmetries"
 
 
-def cover(concepts: ConceptClass, basis: Basis, list_class: Callable[[], Listing]) -> Cover:
-    """Concepts that have between them every margin and weight of the class on this basis.
+NO_COVER = Cover(())
 
-    `list_class` gives the whole class, and is called only if the family cannot name them without it.
-    """
-    # Whatever a family can declare keeps the default basis, up to signs.
-    if basis.given is None and isinstance(concepts.domain, Cube) and (chosen := concepts.one_per_orbit()) is not None:
+
+def declared_cover(concepts: ConceptClass, basis: Basis) -> Cover | None:
+    """A cover that needs no listing, if the family has one for this basis."""
+    if member := concepts.only_member:
+        return Cover((member,))
+    if not isinstance(cube := concepts.domain, Cube):
+        return None
+    if basis.given is None:
         if Invariance.EXCHANGING_THE_CONSTANT in concepts.symmetries:
-            return Cover(chosen, None)
-        return Cover(chosen, tuple(concepts.symmetries.generators(concepts.domain.n)))
-    listing = list_class()
+            chosen = concepts.one_per_orbit()
+            return None if chosen is None else Cover(tuple(chosen), "sorted weights")
+        if cube.n > MOST_VARIABLES_TO_LIST and (chosen := concepts.hardest_halfspaces()) is not None:
+            return Cover(tuple(chosen), "hardest")
+    return orbit_cover(concepts, cube, basis)
+
+
+def orbit_cover(concepts: ConceptClass, cube: Cube, basis: Basis) -> Cover | None:
+    """The family's own list of orbits, if it has one and each of its symmetries keeps the basis up to signs."""
+    if Invariance.EXCHANGING_THE_CONSTANT in concepts.symmetries or (chosen := concepts.one_per_orbit()) is None:
+        return None
+    if basis.given is not None:  # whatever a family can declare keeps the default basis
+        functions = basis.listing.matrix
+        finder = RowFinder(unsigned(functions))
+        for symmetry in concepts.symmetries.generators(cube.n):
+            if (finder.find(unsigned(symmetry.apply(functions))) < 0).any():
+                return None
+    if cube.n > MOST_VARIABLES_TO_LIST:
+        return Cover(tuple(chosen), "orbits")
+    return Cover(tuple(chosen), "symmetries", tuple(concepts.symmetries.generators(cube.n)))
+
+
+def listed_cover(listing: Listing, basis: Basis) -> Cover:
+    """One concept for each orbit of the symmetries that are found to keep both the rows and the basis."""
     found = cube_symmetries(listing.matrix, basis.listing.matrix)
-    return Cover(listing.take(first_of_each_orbit(len(listing), found.values())), tuple(found))
+    return Cover(tuple(listing.take(first_of_each_orbit(len(listing), found.values()))), "symmetries", tuple(found))

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING
 from verifier.checker.evidence.shared import Combination, FamilyData, Vote
 from verifier.checker.evidence.thresholds import (
     BranchTree,
+    ByHardest,
+    ByOrbits,
     BySortedWeights,
     BySymmetries,
+    ClassCover,
     ClassVotes,
     HardDistribution,
     Leaf,
@@ -22,13 +25,19 @@ from verifier.families.base import Representation
 from verifier.families.basis import Basis
 from verifier.formats.question import member_writer
 from verifier.margins.branching import Branch
+from verifier.margins.orbits import Cover
 from verifier.model.data import Json
-from verifier.symmetry.cube import Symmetry
 
 if TYPE_CHECKING:
     from verifier.margins.class_margin import Margins
     from verifier.margins.class_weight import Weights
     from verifier.margins.weight import Tree
+
+_RESTING_ON_FAMILY: dict[str, ClassCover] = {
+    "sorted weights": BySortedWeights(),
+    "orbits": ByOrbits(),
+    "hardest": ByHardest(),
+}
 
 
 def margin_evidence(found: Margins, basis: Basis, question: Json) -> MarginEvidence:
@@ -41,7 +50,7 @@ def margin_evidence(found: Margins, basis: Basis, question: Json) -> MarginEvide
         )
     if found.margins is not None:
         votes = ((concept, margin.weights) for concept, margin in found.margins)
-        lower = _class_votes(votes, found.symmetries, basis, question)
+        lower = _class_votes(votes, found.cover, basis, question)
     return MarginEvidence(upper, lower)
 
 
@@ -49,7 +58,7 @@ def weight_evidence(found: Weights, basis: Basis, question: Json) -> WeightEvide
     """The evidence for each bound that has any."""
     lower = branch_tree(found.worst[0], found.worst[1].tree, basis, question) if found.worst else None
     return WeightEvidence(
-        lower, None if found.votes is None else _class_votes(found.votes, found.symmetries, basis, question)
+        lower, None if found.votes is None else _class_votes(found.votes, found.cover, basis, question)
     )
 
 
@@ -71,16 +80,20 @@ def branch_tree(concept: Representation, tree: Tree, basis: Basis, question: Jso
 
 def _class_votes(
     weighted: Iterable[tuple[Representation, dict[int, int]]],
-    symmetries: tuple[Symmetry, ...] | None,
+    cover: Cover,
     basis: Basis,
     question: Json,
 ) -> ClassVotes:
     used, write = _UsedVoters(basis, question), member_writer(question["class"], basis.domain)
     votes = tuple(Vote(write(concept), used.combination(weights)) for concept, weights in weighted)
-    if symmetries is None:
-        return ClassVotes(used.functions(), votes, BySortedWeights())
-    substitutions = tuple(Substitution(symmetry.variables, symmetry.negate) for symmetry in symmetries)
-    return ClassVotes(used.functions(), votes, BySymmetries(symmetries=substitutions))
+    return ClassVotes(used.functions(), votes, cover_evidence(cover))
+
+
+def cover_evidence(cover: Cover) -> ClassCover:
+    """Why the cover's members stand for the class."""
+    if cover.rests_on_family:
+        return _RESTING_ON_FAMILY[cover.by]
+    return BySymmetries(symmetries=tuple(Substitution(move.variables, move.negate) for move in cover.symmetries))
 
 
 class _UsedVoters:

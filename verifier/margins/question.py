@@ -39,14 +39,6 @@ class BasisQuestion(Quantity[Found]):
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {"basis": self.voters}
 
-    def _about_one(self, concept: Representation, result: Result[Found], run: Run) -> Iterator[Certificate[object]]:
-        """Certificates that the concept is in the class, and that by itself it has this result."""
-        from verifier.oracles.refutations import consistent_certificate
-
-        yield from replace(self, concepts=Single(self.concepts.domain, concept)).prove(result, run)
-        if not self.concepts.only_member:
-            yield consistent_certificate(self.concepts, NO_SAMPLE, concept)
-
     def _concept_details(self, concept: Representation, weights: dict[int, int]) -> Json:
         domain, threshold = self.concepts.domain, None
         if weights and self.basis is None and isinstance(domain, Cube):
@@ -63,3 +55,14 @@ class BasisQuestion(Quantity[Found]):
 
 def _name(function: Representation) -> str:
     return function.name if isinstance(function, Table) else ""
+
+
+def about_one(
+    question: Quantity[Found], concept: Representation, result: Result[Found], run: Run
+) -> Iterator[Certificate[object]]:
+    """Certificates that the concept is in the question's class, and that by itself it has this result."""
+    from verifier.oracles.refutations import consistent_certificate
+
+    yield from replace(question, concepts=Single(question.concepts.domain, concept)).prove(result, run)
+    if not question.concepts.only_member:
+        yield consistent_certificate(question.concepts, NO_SAMPLE, concept)

@@ -10,7 +10,8 @@ from fractions import Fraction
 
 from verifier.families.basis import least_odd
 from verifier.margins.branching import Node, Program
-from verifier.margins.margin import Margin, margin_bounds
+from verifier.margins.constraints import Constraints, Tabled
+from verifier.margins.margin import Margin, solve_margin
 from verifier.margins.sums import Voters
 from verifier.model.bits import Labels
 from verifier.model.limits import Limit
@@ -67,17 +68,22 @@ def from_margin(margin: Margin) -> Weight:
 
 
 def weight_bounds(target: Labels, voters: Voters, *, branch: bool = True) -> Iterator[Weight]:
-    """Ever closer bounds on the weight of `target`. They meet in the last, unless branching is off or at its limit."""
-    program = Program(target, voters)
+    """As `solve_weight`, for a function that is given by its labels."""
+    return solve_weight(Tabled(target, voters), branch=branch)
+
+
+def solve_weight(constraints: Constraints, *, branch: bool = True) -> Iterator[Weight]:
+    """Ever closer bounds on the weight. They meet in the last, unless branching is off or at its limit."""
+    program = Program(constraints)
     lightest: dict[int, int] = {}
-    for margin in margin_bounds(target, voters):
+    for margin in solve_margin(constraints):
         best = from_margin(margin)
         lightest = min(best.weights, lightest, key=total)
         yield (best := replace(best, weights=lightest))
     if best.lower == best.upper:
         return
     least = int(margin.lower * total(margin.weights))
-    optimum = Scaled([margin.weights.get(voter, 0) for voter in range(len(voters))], least)
+    optimum = Scaled([margin.weights.get(voter, 0) for voter in range(constraints.columns)], least)
     # Rounding moves a sum by at most half the number of weights, so a larger scale always works.
     scale = Fraction(1)
     while scale / margin.lower < best.upper:
@@ -112,7 +118,7 @@ def _improved(best: Weight, program: Program, real: Scaled, scale: Fraction = Fr
     rounded = [(2 * part * scale.numerator + unit) // (2 * unit) for part in real.numerators]
     weights = _odd(dict(enumerate(rounded)))
     whole = [weights.get(voter, 0) for voter in range(len(rounded))]
-    if total(weights) < best.upper and min(program.voters.weakest(program.target, whole, 1).values()) > 0:
+    if total(weights) < best.upper and program.constraints.least_sum(whole) > 0:
         return replace(best, weights=weights)
     return best
 

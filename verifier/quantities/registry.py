@@ -90,6 +90,7 @@ PARAMETERS: dict[str, Parameter] = {
     "sign_rank": Parameter("margins.sign_rank.question:SignRank", "full", by_default=False),
     "margin": Parameter("margins.class_margin:ClassMargin", "none", by_default=False, needs_cube=True),
     "weight": Parameter("margins.class_weight:ClassWeight", "none", by_default=False, needs_cube=True),
+    "threshold_degree": Parameter("margins.degree.question:ThresholdDegree", "none", by_default=False, needs_cube=True),
     "best_share": Parameter("equivalence.best_share:BestShare", "full", by_default=False),
     "learner": Parameter("equivalence.worst_run:WorstRun", "none", by_default=False),
 }

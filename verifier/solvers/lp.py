@@ -6,7 +6,7 @@ Floats find the rows that matter and propose a corner. Exact pivoting starts the
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +25,13 @@ SPARE_ROWS = 256
 
 
 def minimise(
-    columns: int, separate: Separator, known: Iterable[Row] = (), *, floats: bool = True
+    columns: int, separate: Separator, known: Iterable[Row] = (), *, costs: Sequence[int] = (), floats: bool = True
 ) -> Iterator[Solution]:
-    """Ever better solutions, of which the last is exact and optimal. The rows are `known` and those of `separate`."""
-    rows = Rows(columns, known)
+    """Ever better solutions, of which the last is exact and optimal. The rows are `known` and those of `separate`.
+
+    With positive `costs`, the sum that is minimised is Σ costs_j · |w_j|.
+    """
+    rows = Rows(columns, known, costs)
     rows.add(separate(Scaled([0] * columns, 1)))
     corners = (yield from _proposing(rows, separate)) if floats and rows.coefficients.size else []
     if corners is not None:

@@ -1,7 +1,7 @@
 """The simplex method in exact arithmetic, on python-flint.
 
-It walks on the dual program, max y·b with y ≥ 0 and |yA| ≤ 1 in every column. There y = 0 is feasible and a new row
-spoils nothing, so there is no first phase and every step proves a bound.
+It walks on the dual program, max y·b with y ≥ 0 and |yA| at most the cost in every column. There y = 0 is feasible and
+a new row spoils nothing, so there is no first phase and every step proves a bound.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from verifier.solvers.lp_rows import Corner, Rows, Scaled, Separator, Solution
 
 
 class _Variable(NamedTuple):
-    """Of the dual: with sign 0 a row's multiplier, otherwise the slack of sign · (yA)_index ≤ 1."""
+    """Of the dual: with sign 0 a row's multiplier, otherwise the slack of sign · (yA)_j ≤ cost_j."""
 
     sign: int
     position: int
@@ -52,7 +52,7 @@ class Vertex:
         square = _matrix(rows.coefficients[self._tight][:, self._free])
         self._transposed = square.transpose()
         self._columns = _matrix(rows.coefficients[self._tight].T)
-        self._multipliers = _solve(self._transposed, list(self._signs.values()))
+        self._multipliers = _solve(self._transposed, [sign * rows.costs[j] for j, sign in self._signs.items()])
         self._loads = _times(self._columns, self._multipliers.numerators)
         numerators, denominator = _solve(square, [rows.bounds[row] for row in self._tight])
         by_column = dict(zip(self._free, numerators, strict=True))
@@ -61,7 +61,8 @@ class Vertex:
     @property
     def is_feasible(self) -> bool:
         amounts, denominator = self._multipliers
-        return min(amounts, default=0) >= 0 and max(map(abs, self._loads), default=0) <= denominator
+        loads = zip(self._loads, self._rows.costs, strict=True)
+        return min(amounts, default=0) >= 0 and all(abs(load) <= cost * denominator for load, cost in loads)
 
     def solution(self) -> Solution:
         return self._rows.solution(self.weights, zip(self._tight, self._multipliers.numerators, strict=True))
@@ -100,7 +101,8 @@ class Vertex:
         for column, drift in enumerate(drifts):
             if drift:
                 sign = 1 if drift > 0 else -1
-                yield Fraction(denominator - sign * self._loads[column], abs(drift)), _Variable(sign, column)
+                room = self._rows.costs[column] * denominator - sign * self._loads[column]
+                yield Fraction(room, abs(drift)), _Variable(sign, column)
 
 
 def _toggled(corner: Corner, variable: _Variable) -> Corner:

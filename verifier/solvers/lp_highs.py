@@ -32,7 +32,7 @@ class Highs:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._weights = rows.coefficients.shape[1]
-        self._solver = _program(np.ones(2 * self._weights))
+        self._solver = _program(np.array(2 * rows.costs, np.float64))
 
     def propose(self) -> Proposal | None:
         """None if HiGHS finds no optimum."""

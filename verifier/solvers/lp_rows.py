@@ -52,7 +52,9 @@ class Corner(NamedTuple):
 class Rows:
     """The rows met so far, numbered in order of arrival."""
 
-    def __init__(self, columns: int, known: Iterable[Row] = ()) -> None:
+    def __init__(self, columns: int, known: Iterable[Row] = (), costs: Sequence[int] = ()) -> None:
+        self.costs = list(costs) or [1] * columns
+        """What a unit of each weight adds to the sum that is minimised."""
         self.coefficients = np.empty((0, columns), np.int64)
         self.bounds: list[int] = []
         self.keys: list[Hashable] = []

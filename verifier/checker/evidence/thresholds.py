@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from verifier.checker.evidence.shared import Combination, FamilyData, PointName, SignedPermutation, Vote
 from verifier.checker.typed_json import Whole
@@ -34,12 +34,29 @@ class BySortedWeights:
 
 
 @dataclass(frozen=True)
+class ByOrbits:
+    """Each concept in the family's own list of orbits has a vote."""
+
+    by: Literal["orbits"] = "orbits"
+
+
+@dataclass(frozen=True)
+class ByHardest:
+    """Each of the halfspaces that the family names as its hardest has a vote."""
+
+    by: Literal["hardest"] = "hardest"
+
+
+ClassCover: TypeAlias = BySymmetries | BySortedWeights | ByOrbits | ByHardest
+
+
+@dataclass(frozen=True)
 class ClassVotes:
     """Votes over `voters` for some concepts, and why those stand for the whole class."""
 
     voters: tuple[FamilyData, ...]
     votes: tuple[Vote, ...]
-    cover: BySymmetries | BySortedWeights | None = None
+    cover: ClassCover | None = None
 
 
 @dataclass(frozen=True)

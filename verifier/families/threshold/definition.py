@@ -108,9 +108,8 @@ class Thresholds(ConceptClass):
     def symmetries(self) -> Invariance:
         return Invariance.NPN | Invariance.EXCHANGING_THE_CONSTANT
 
-    def one_per_orbit(self) -> Listing:
-        lightest: list[Representation] = [Threshold(self.domain, orbit.weights) for orbit in self.orbits()]
-        return Listing.of(lightest, self.domain, smallest_first=True)
+    def one_per_orbit(self) -> list[Representation]:
+        return [Threshold(self.domain, orbit.weights) for orbit in self.orbits()]
 
     @property
     def contained_in(self) -> dict[str, int | None]:

@@ -1,0 +1,1 @@
+"""The threshold degree: how low a degree the polynomials with the signs of the concepts can have."""
