@@ -88,7 +88,10 @@ def _against_the_least(problem: Problem, known: Tradeoff, budget: Budget) -> Obs
     """A bound by minors that rules out a pair of d and |S| whose product is the lower bound so far."""
     sizes = {d: max(obstacle.fewest(d) for obstacle in known.obstacles) for d in range(1, known.lower + 1, 2)}
     d = next(d for d, size in sizes.items() if d * size == known.lower)
-    return by_minors(problem, sizes[d], None, budget) or by_minors(problem, sizes[d], d, budget)
+    may_be_below_sign_rank = sizes[d] < len(known.voters)
+    return (may_be_below_sign_rank and by_minors(problem, sizes[d], None, budget)) or by_minors(
+        problem, sizes[d], d, budget
+    )
 
 
 def _methods(problem: Problem) -> Iterator[tuple[str, list[Obstacle]]]:
