@@ -4,8 +4,8 @@ import json
 import math
 import re
 from fractions import Fraction
-from functools import cache
-from itertools import count, product
+from functools import cache, partial
+from itertools import combinations, count, product
 
 from tests.brute import csq, degrees, evolution, games, learning, margins, searches, weights
 from tests.brute.families import by_definition
@@ -126,7 +126,12 @@ def signs(functions):
 
 
 def _in_profile(question, name):
-    return parameter_value(name, tuple(sizes(question["class"], question["domain"])), len(names(question["domain"])))
+    concepts, points = tuple(sizes(question["class"], question["domain"])), len(names(question["domain"]))
+    if not name.startswith("projected("):
+        return parameter_value(name, concepts, points)
+    parts = (kept for size in range(1, points + 1) for kept in combinations(range(points), size))
+    restricted = ((tuple({tuple(concept[x] for x in kept) for concept in concepts}), len(kept)) for kept in parts)
+    return max(parameter_value(name[len("projected(") : -1], *part) for part in restricted)
 
 
 def _in_profiles(question, name):
@@ -154,8 +159,44 @@ def _chance_of_success(text):
 VALUE_OF["evolve"] = chance_of_success
 
 
+def _in_table(question, name):
+    if name != "refuted":
+        return _in_profiles(question, name)
+    claim = re.sub(r"projected\(\w+\)|[a-z_]+", lambda word: f"value({word[0]!r})", question["claim"])
+    for label, profile in question["classes"].items():
+        settings = question["settings"].get(label, {})
+        value = lambda name: Fraction(settings.get(name) or _in_profile(profile, name))  # noqa: B023, E731
+        if not eval(claim, {"value": value}):
+            return 1
+    return 0
+
+
+def _fitting(question):
+    domain = question["domain"]
+    sample = {position(name, domain): label for name, label in question["sample"].items()}
+    fitting = set(learning.fitting(sizes(question["class"], domain), sample))
+    return fitting if question.get("language") is None else fitting & set(sizes(question["language"], domain))
+
+
+def worst_run(question, _):
+    domain, q = question["domain"], question.get("q")
+    concepts, hypotheses = (list(sizes(question[key], domain)) for key in ("class", "hypotheses"))
+    targets = concepts if question.get("target") is None else list(sizes(question["target"], domain))
+    least = 1 / (16 * Fraction(q)) if q else 0
+    ask = partial(learning.query, question["learner"], concepts, hypotheses, least, question["hypotheses"] == "all")
+    return max((learning.run_length(ask, concepts, target, question["teacher"]) for target in targets), default=0)
+
+
+VALUE_OF |= {"table": _in_table, "count": lambda question, _: len(_fitting(question)), "worst-run": worst_run}
+
+
 def are_true(kind, question, claims):
     """Whether all the bounds, by name, hold."""
+    if kind == "worst-run" and (question["learner"] not in learning.PLAIN or question["teacher"] == "random"):
+        return True  # the file then says that it does not show whose queries or replies these are
+    if kind in ("consistent", "smallest") and "unique" in claims:
+        (lower, upper), claims = claims["unique"], {name: ends for name, ends in claims.items() if name != "unique"}
+        return lower <= (len(_fitting(question)) == 1) <= upper and (not claims or are_true(kind, question, claims))
     if kind in VALUE_OF:
         return all(lower <= VALUE_OF[kind](question, name) <= upper for name, (lower, upper) in claims.items())
     return set(claims) == {""} and allows(kind, question, *claims[""])

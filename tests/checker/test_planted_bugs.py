@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from pkgutil import resolve_name
 
 import pytest
 
 import verifier
 from tests.checker.stored.make import EVOLVING
+from verifier.conjectures.claims import Outcome
 from verifier.families.dfa.clique import distinct_prefixes
 from verifier.model.sample import NO_SAMPLE
 
@@ -62,6 +64,48 @@ BUGS = {
         "equivalence.worst_subclass:harder_subclasses",
         each(lambda subclass: replace(subclass, literals=subclass.literals[1:])),
         (verifier.fingerprint, ROWS, {"worst_subclass": True}),
+        True,
+    ),
+    "worst-subclass: the search ends early": (
+        "equivalence.worst_subclass:harder_subclasses",
+        lambda search: lambda board: islice(search(board), 1),
+        (verifier.fingerprint, ROWS, {"worst_subclass": True}),
+        False,
+    ),
+    "count: one is missed": (
+        "oracles.automatic:Automatic.counts",
+        each(lambda count: count - 1),
+        (verifier.count, ROWS, {}),
+        True,
+    ),
+    "unique: the other is missed": (
+        "oracles.automatic:Automatic.split",
+        returned(lambda split: None),
+        (verifier.consistent, "dnf:n=14,terms=3", {"sample": {"0" * 14: 1}, "unique": True}),
+        False,
+    ),
+    "unique: the other is the same": (
+        "oracles.consistency:replace",
+        lambda _: lambda old, **new: replace(old, **new | ({"another": (0, old.member)} if "another" in new else {})),
+        (verifier.consistent, "dnf:n=2,terms=1", {"sample": {"11": 1}, "unique": True}),
+        True,
+    ),
+    "table: the claim is misjudged": (
+        "tables.rows:Row.outcome",
+        returned(lambda outcome: Outcome.HOLDS),
+        (verifier.table, ROWS, {"claim": "vc > 5"}),
+        False,
+    ),
+    "worst-run: a bound cuts the search short": (
+        "equivalence.oracles:EngineOracles.most_queries",
+        returned(lambda most: min(most, 6)),
+        (verifier.learn, "decision-list:n=3", {}),
+        False,
+    ),
+    "worst-run: ties go the other way": (
+        "oracles.engine:best_of",
+        lambda best: lambda listing, *rest: best(listing.take(slice(None, None, -1)), *rest),
+        (verifier.learn, ROWS, {"q": 1}),
         True,
     ),
     "queries: a bound by counting is too low": (

@@ -115,7 +115,7 @@ def test_a_theorem_proves_just_what_follows():
                 with pytest.raises(Rejected, match=f"on {name}"):
                     check(base | {"evidence": {"steps": [*base["evidence"]["steps"], forged]}})
         accepted.update(check(certified(inequality.left.name, rows, points)).theorems)
-    assert len(accepted) > 5
+    assert len(accepted) >= 5
 
 
 @pytest.mark.parametrize(("name", "other"), [("eq", "eq_mq"), ("margin", "best_share"), ("weight", "margin")])

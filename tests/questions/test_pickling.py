@@ -6,8 +6,9 @@ import pickle
 import pytest
 
 import verifier
-from tests.checker.altering import FOLDER, check
+from tests.checker.altering import FOLDER
 from tests.checker.stored.make import REFUTED
+from verifier.certificates.checking import check
 from verifier.certificates.writing import to_data
 from verifier.formats.inputs import read_class
 from verifier.model.run import Run
@@ -30,7 +31,7 @@ def is_small(concepts):
 # A command, its arguments and options, and whether its answer has a proof.
 COMMANDS = [
     ("list", [PAIRS], {}, False),
-    ("count", ["dnf:n=2,terms=1"], {}, False),
+    ("count", ["dnf:n=2,terms=1"], {}, True),
     ("count", [PAIRS], {"approximate": True}, False),
     ("consistent", ["dnf:n=2"], {"sample": "table:0110", "unique": True}, True),
     ("consistent", ["circuit:n=2"], {"sample": "table:0110", "smallest": True}, True),
@@ -42,10 +43,10 @@ COMMANDS = [
     ("fingerprint", [ROWS], {"worst_subclass": True}, True),
     ("queries", [PAIRS], {}, True),
     ("queries", [ROWS], {"hypotheses": "all", "membership": True}, True),
-    ("learn", [PAIRS], {}, False),
+    ("learn", [PAIRS], {}, True),
     ("learn", [PAIRS], {"target": "table:0010"}, True),
     ("learn", [PAIRS], {"target": "table:0110"}, True),
-    ("learn", [PAIRS], {"teacher": "adversary", "learner": "optimal"}, False),
+    ("learn", [PAIRS], {"teacher": "adversary", "learner": "optimal"}, True),
     ("play", ["singletons:points=3", first_that_fits], {}, False),
     ("margin", [PAIRS], {"boost": True}, True),
     ("margin", ["threshold:n=2"], {}, True),
@@ -59,12 +60,13 @@ COMMANDS = [
     ("threshold_degree", ["symmetric:n=2"], {}, True),
     ("sign_rank", ["parity:n=2"], {}, True),
     ("tradeoff", ["parity:n=2"], {}, True),
-    ("evolve", [PAIRS, "1/4"], {"fitness": "adversarial"}, False),
-    ("evolve", ["conjunction:n=2,monotone=true", "1/4"], {"landscape": "valiant", "samples": 3}, False),
-    ("profile", [PAIRS], {"only": "vc,eq,margin,weight"}, False),
-    ("table", ["parity:n=1..2", ROWS], {"only": "vc", "claim": "eq > vc"}, False),
-    ("refute", ["vc == littlestone", 4], {"jobs": 1}, False),
+    ("evolve", [PAIRS, "1/4"], {"fitness": "adversarial"}, True),
+    ("evolve", ["conjunction:n=2,monotone=true", "1/4"], {"landscape": "valiant", "samples": 3}, True),
+    ("profile", [PAIRS], {"only": "vc,eq,margin,weight"}, True),
+    ("table", ["parity:n=1..2", ROWS], {"only": "vc", "claim": "eq > vc"}, True),
+    ("refute", ["vc == littlestone", 4], {"jobs": 1}, True),
     ("refute", [is_small, 2], {"jobs": 1}, False),
+    ("find", ["vc > 1", 2], {"jobs": 1}, True),
     ("check", ["feldman/fact-a.2"], {"jobs": 1}, False),
     ("recheck", [FOLDER / "weight.json"], {}, False),
 ]
@@ -87,8 +89,8 @@ def is_proved_after_pickling(ask):
     if (proof := answer.proof()) is None:
         return False
     assert carried(proof) == proof
-    proved = check(json.loads(json.dumps(to_data(copied.proof()))))
-    assert proved == (proof.lower, proof.upper)
+    proved = check(json.loads(json.dumps(to_data(copied.proof())))).claims
+    assert proved == dict(proof.values or {}) | ({} if proof.lower is None else {"": (proof.lower, proof.upper)})
     return True
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verifier.api.arguments import checked
 from verifier.formats.inputs import ClassLike, SampleLike, read_class, read_sample
+from verifier.formats.writing import PathLike
 from verifier.model.memory import Size
 from verifier.model.numbers import Rational, exact
 from verifier.model.run import Run
@@ -25,6 +26,7 @@ def count(
     jobs: int | None = None,
     time_limit: float | None = None,
     memory_limit: Size | None = None,
+    certificate: PathLike | None = None,
 ) -> Answer:
     """How many distinct concepts agree with the sample.
 
@@ -36,4 +38,4 @@ def count(
     family = read_class(concepts, sample=sample)
     accuracy = exact(tolerance, "the tolerance"), exact(confidence, "the confidence")
     question = Count(family, read_sample(sample, family.domain), engine, approximate, *accuracy)
-    return settle(question, Run.start(time_limit, memory_limit, seed=seed, jobs=jobs))
+    return settle(question, Run.start(time_limit, memory_limit, seed=seed, jobs=jobs), certificate=certificate)

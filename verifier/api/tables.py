@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from verifier.api.arguments import checked
@@ -14,10 +15,11 @@ from verifier.formats.strings import split_class_string
 from verifier.formats.writing import PathLike
 from verifier.model.memory import Size
 from verifier.model.run import Run
+from verifier.quantities.profile import SHARE_BEFORE_PROVING
 from verifier.questions.answer import Answer
 from verifier.questions.settling import Drawing, settle
 from verifier.tables.output import as_csv
-from verifier.tables.question import Tabulation
+from verifier.tables.question import Rows, Tabulation
 
 
 @checked
@@ -30,6 +32,7 @@ def table(
     jobs: int | None = None,
     time_limit: float | None = None,
     memory_limit: Size | None = None,
+    certificate: PathLike | None = None,
 ) -> Answer:
     """The detail `rows` has the `class`, `settings` and `parameters` of each class, the last as `profile` gives them.
 
@@ -43,7 +46,10 @@ def table(
     run = Run.start(time_limit, memory_limit, effort=effort, least_effort=1, jobs=jobs)
     sources = [source for given in classes for source in _each_class(given)]
     question = Tabulation.of([read_series(source, place) for place, source in enumerate(sources, 1)], only, claim)
-    return settle(question, run, drawings=[Drawing("csv", csv, lambda result: as_csv(result.found or ()))])
+    if certificate is not None:
+        question = replace(question, search_share=SHARE_BEFORE_PROVING)
+    as_file = Drawing[Rows]("csv", csv, lambda result: as_csv(result.found or ()))
+    return settle(question, run, certificate=certificate, drawings=[as_file])
 
 
 def _each_class(given: Any) -> Iterable[Any]:

@@ -26,7 +26,7 @@ from verifier.model.sample import Sample
 from verifier.symmetry.cube import Invariance
 
 if TYPE_CHECKING:
-    from verifier.checker.evidence.samples import SmallestEvidence
+    from verifier.checker.evidence.samples import Census, SmallestEvidence
     from verifier.checker.evidence.thresholds import Substitution
 
 
@@ -115,13 +115,18 @@ class Family(Concepts):
     def rows(self) -> Rows:
         return self.fitting(())
 
+    @property
+    def in_order(self) -> Rows:
+        listed = _PackedRows(self._listed(()))
+        require(sorted(listed.tables) == sorted(self.rows.tables), "the family's listing differs from its definition")
+        return listed
+
     def fitting(self, sample: checked.Sample) -> Rows:
         width = self.domain.width
         if member := self.only_member():
             return Rows([member.table] if member.fits(sample) else [], width)
         if self._defined is not None:
             return self._defined.fitting(sample)
-        self._audit.does_not_show(f"that the family's own listing of {self.family} has its concepts and no others")
         return _PackedRows(self._listed(sample))
 
     @cached_property
@@ -133,6 +138,7 @@ class Family(Concepts):
 
     @trusted
     def _listed(self, sample: checked.Sample) -> Matrix:
+        self._audit.does_not_show(f"that the family's own listing of {self.family} has its concepts and no others")
         return self.family.listing(model_sample(sample)).matrix
 
     @trusted
@@ -152,6 +158,21 @@ class Family(Concepts):
             return lower
         automaton = needed(language if isinstance(language, Member) else None, "language").representation
         return max(lower, fewest_states(self.family, automaton, audit))
+
+    def count(self, sample: checked.Sample, evidence: Census) -> tuple[Value, Value]:
+        from verifier.certificates.counting import most_fitting
+
+        if evidence.by == "listing":
+            self._audit.work_out("the concepts that fit", 0)
+            return (len(self._listed(sample) if self.domain.size is None else self.fitting(sample)),) * 2
+        if evidence.by == "formula":
+            self._audit.does_not_show(f"that the family's own way to count {self.family} is right")
+            return (needed(trusted(self.family.count)(model_sample(sample)), "a formula for this count"),) * 2
+        members = list(map(self.member, evidence.members or ()))
+        require(all(member.fits(sample) for member in members), "a member of the census does not fit the sample")
+        points = list(map(self.domain.point, evidence.points or ()))
+        patterns = dict.fromkeys(tuple(map(member.label, points)) for member in ticking(members))
+        return len(patterns), most_fitting(self.family, model_sample(sample), points, patterns, evidence, self._audit)
 
     def require_sorted_halfspaces(self, functions: Sequence[Function]) -> None:
         from verifier.certificates.halfspaces import orbit_without_vote

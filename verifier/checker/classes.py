@@ -14,7 +14,7 @@ from verifier.checker.rows import Rows
 
 if TYPE_CHECKING:
     from verifier.checker.audit import Audit
-    from verifier.checker.evidence.samples import SmallestEvidence
+    from verifier.checker.evidence.samples import Census, SmallestEvidence
     from verifier.checker.evidence.thresholds import Substitution
     from verifier.checker.typed_json import Value
 
@@ -54,6 +54,11 @@ class Concepts:
         """Each concept once."""
         return Rows(dict.fromkeys(self._tables), self.domain.width)
 
+    @property
+    def in_order(self) -> Rows:
+        """The same, in the order by which a learner breaks ties."""
+        return self.rows
+
     def fitting(self, sample: Sample) -> Rows:
         """Each concept that fits the sample, once."""
         chosen = format(self.rows.fitting(sample), "b")[::-1]
@@ -80,6 +85,11 @@ class Concepts:
     def least_size(self, sample: Sample, language: Function | None, evidence: SmallestEvidence, audit: Audit) -> Value:
         """A lower bound on the size of a member that fits the sample, and is the language if there is one."""
         return 0 if self.some_has(sample) else math.inf
+
+    def count(self, sample: Sample, evidence: Census) -> tuple[Value, Value]:
+        """Bounds on the number of concepts that fit the sample. Only a family needs evidence."""
+        free = self.domain.width - len(sample)
+        return (1 << free if self.is_everything else self.rows.fitting(sample).bit_count(),) * 2
 
     def require_sorted_halfspaces(self, functions: Sequence[Function]) -> None:
         """Raises `Rejected` unless permuting and negating weights takes these halfspaces to every concept."""

@@ -276,21 +276,30 @@ def _is_star(c: Profiled, bound: int, evidence: Numbers) -> int:
     return len(evidence)
 
 
-def _largest_star(c: Profiled, bound: int) -> int:
-    """A state is the last point, the concepts that fit, and those that fit each neighbour."""
+def stars(c: Profiled, bound: int, *, whole: bool) -> Iterator[tuple[Numbers, int, Numbers]]:
+    """Every star or hollow star of more than `bound` points, and some smaller ones.
 
-    def larger(state: tuple[int, int, Numbers]) -> Iterator[tuple[int, int, Numbers]]:
-        last, centres, neighbours = state
-        if len(neighbours) + min(centres.bit_count(), len(c.points) - last) <= bound:
+    Each is its literals (unless `whole`, just the last), the concepts that fit, and those that fit each neighbour.
+    """
+
+    def larger(state: tuple[Numbers, int, Numbers]) -> Iterator[tuple[Numbers, int, Numbers]]:
+        literals, centres, neighbours = state
+        later = c.points[abs(literals[-1]) if literals else 0 :]
+        if len(neighbours) + min(centres.bit_count(), len(later)) <= bound:
             return
-        c.work(2 * (len(c.points) - last) * (1 + len(neighbours)))
-        for x in c.points[last:]:
-            for side in c.rows.having(x), c.rows.having(-x):
+        c.work(2 * len(later) * (1 + len(neighbours)))
+        for x in later:
+            for literal, side in (x, c.rows.having(x)), (-x, c.rows.having(-x)):
                 if centres & ~side and all(each & side for each in neighbours):
-                    yield x, centres & side, (*(each & side for each in neighbours), centres & ~side)
+                    kept = (*literals, literal) if whole else (x,)
+                    yield kept, centres & side, (*(each & side for each in neighbours), centres & ~side)
 
-    start: tuple[int, int, Numbers] = 0, c.rows.everything, ()
-    states = c.reachable(start, larger, 0)
+    start: tuple[Numbers, int, Numbers] = (), c.rows.everything, ()
+    return c.reachable(start, larger, 0)
+
+
+def _largest_star(c: Profiled, bound: int) -> int:
+    states = stars(c, bound, whole=False)
     return max([0, bound, *(len(each) for _, centres, each in states if bool(centres) == (c.parameter == "star"))])
 
 

@@ -1,4 +1,4 @@
-"""The kinds `fingerprint`, `worst-subclass` and `run`."""
+"""The kinds `fingerprint` and `run`."""
 
 from __future__ import annotations
 
@@ -9,9 +9,8 @@ from verifier.checker.audit import THE_VALUE, AboutClass, Audit, Bounds
 from verifier.checker.classes import Concepts
 from verifier.checker.domain import Sample
 from verifier.checker.errors import needed, require
-from verifier.checker.evidence.learning import BestHypothesis, Dialogue, HardSubclass
+from verifier.checker.evidence.learning import BestHypothesis, Dialogue
 from verifier.checker.limits import Limit, ticking
-from verifier.checker.rows import Rows
 
 CHECKED_POINTS = Limit("CHECKED_POINTS", 2**22, "points")
 
@@ -49,22 +48,6 @@ def check_fingerprint(question: AboutShares, evidence: BestHypothesis, audit: Au
         is_beaten = hypotheses.is_everything or len(hypotheses.fitting(tuple(forced)))
         require(not is_beaten, "some hypothesis has a larger share")
     return Bounds(lower, upper)
-
-
-def check_worst_subclass(question: AboutShares, evidence: HardSubclass, audit: Audit) -> Bounds:
-    """The subclass proves the upper bound. The lower one is that of the number of points and of concepts."""
-    CHECKED_POINTS.check(width := question.domain.width, "checking a subclass")
-    hypotheses, concepts = question.hypotheses, question.concepts.fitting(question.sample)
-    subclass = Rows(set(map(question.domain.table, evidence.subclass)), width)
-    require(len(subclass) >= 2, "a subclass has two concepts or more")
-    is_inside = all(table in concepts for table in subclass.tables)
-    require(is_inside, "the subclass is not part of the class, or does not fit the sample")
-    fingerprints = set(map(question.domain.literal, evidence.fingerprints))
-    require(not hypotheses.some_has({-literal for literal in fingerprints}), "some hypothesis has no fingerprint")
-    most = max((subclass.having(literal).bit_count() for literal in fingerprints), default=0)
-    # Of the labels held by over 1 - 1/d of a subclass, any d fit a concept. With d this large, all then do.
-    d = max(2, min(len(concepts), width))
-    return Bounds(Fraction(1, d) if hypotheses.includes(concepts.tables) else 0, Fraction(most, len(subclass)))
 
 
 def check_run(question: AboutRun, evidence: Dialogue, audit: Audit) -> Bounds:

@@ -11,8 +11,10 @@ from typing import Any, get_type_hints
 
 from verifier.checker.audit import THE_VALUE, AboutClass, Audit, Bounds
 from verifier.checker.certificate import rule_for
+from verifier.checker.classes import Concepts
 from verifier.checker.compression import COMPRESSION_RULES
 from verifier.checker.dimensions import DIMENSION_RULES, Profiled
+from verifier.checker.domain import Domain
 from verifier.checker.errors import needed, require, step
 from verifier.checker.evidence.profile import ProfileEvidence, ProfilesEvidence, Step
 from verifier.checker.typed_json import Value, as_text, reader
@@ -23,6 +25,7 @@ PARAMETER_KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "eq_mq": ("queries", {"membership": True}),
     "fingerprint": ("worst-subclass", {}),
     "best_share": ("fingerprint", {}),
+    "learner": ("worst-run", {"learner": "best-share", "teacher": "worst"}),
     "csq_dim": ("csq-dim", {"boolean": False}),
     "boolean_csq_dim": ("csq-dim", {"boolean": True}),
     "sign_rank": ("sign-rank", {}),
@@ -63,7 +66,7 @@ _FORMS: dict[str, Callable[[Value], Value]] = {
     "max(2, ?)": lambda x: max(2, x),
     "1/?": lambda x: math.inf if x <= 0 else 0 if x == math.inf else 1 / Fraction(x),
 }
-_NOT_WHOLE = ("fingerprint", "best_share", "randomized_littlestone", "graph_density")
+NOT_WHOLE = ("fingerprint", "best_share", "randomized_littlestone", "graph_density")
 _FROM_MINUS_ONE = ("vc", "littlestone", "dual_vc")
 
 
@@ -81,18 +84,19 @@ class ProvedBounds(dict[str, Bounds]):
     def take(self, given: Step) -> None:
         """Add the bounds of a step. Raises `Rejected` unless it proves them."""
         name = given.parameter
-        if name in PARAMETER_KINDS and given.theorem is None:
+        inner = re.fullmatch(r"projected\((\w+)\)", name)
+        if (inner or name in PARAMETER_KINDS) and given.theorem is None:
             claim = Bounds(needed(given.lower, "lower"), needed(given.upper, "upper"))
-            proved = self._by_kind(name, claim, given.evidence)
+            proved = self._projected(inner[1], given.evidence) if inner else self._by_kind(name, claim, given.evidence)
             require(claim.lower <= proved.lower and proved.upper <= claim.upper, "its evidence proves less")
         else:
             is_upper = given.lower is None
             require(is_upper or given.upper is None, "it has two bounds")
             bound = needed(given.upper if is_upper else given.lower, "upper")
             require(-1 <= bound <= 2 * (self.size + self.points) + 1, "its bound is out of range")
-            require(name in _NOT_WHOLE or bound == int(bound), "its bound is not whole")
+            require(name in NOT_WHOLE or bound == int(bound), "its bound is not whole")
             if given.theorem is None:
-                self._by_rule(name, is_upper, bound if name in _NOT_WHOLE else int(bound), given.evidence)
+                self._by_rule(name, is_upper, bound if name in NOT_WHOLE else int(bound), given.evidence)
             else:
                 self._by_theorem(name, is_upper, bound, given.theorem)
             claim = Bounds(-1, bound) if is_upper else Bounds(bound, math.inf)
@@ -107,6 +111,19 @@ class ProvedBounds(dict[str, Bounds]):
         proved = rule(shapes["question"](**parts, **settings), reader(shapes["evidence"])(evidence), audit)
         self.audit.steps = audit.steps
         return Bounds(*proved)
+
+    def _projected(self, name: str, evidence: Any) -> Bounds:
+        """The evidence is a profile for each restriction, in the order of the bits that choose its points."""
+        profiles, found = reader(tuple[ProfileEvidence, ...])(evidence), []
+        require(len(profiles) + 1 == 1 << self.points, "each restriction needs one profile")
+        for chosen, steps in enumerate(profiles, 1):
+            rows = self.profiled.rows.at([x for x in self.profiled.points if chosen >> x - 1 & 1])
+            domain = Domain(points=tuple(map(str, range(1, rows.width + 1))))
+            proved = check_profile(AboutClass(domain, Concepts(domain, sorted(rows.tables))), steps, self.audit)
+            if name != "fingerprint" or proved["size"].lower > 1:
+                found.append(proved.get(name, Bounds(-1, math.inf)))
+        require(found, "the parameter is defined on no restriction")
+        return Bounds(*map(max, zip(*found, strict=True)))
 
     def _by_rule(self, name: str, is_upper: bool, bound: Value, evidence: Any) -> None:
         rule = needed(PARAMETER_RULES.get(name), f"a rule for {name:.40}")[is_upper]
@@ -125,10 +142,10 @@ class ProvedBounds(dict[str, Bounds]):
         require(name in names, "its theorem is about other parameters")
         here = names.index(name)
         require(is_upper == ((here == 0) != (forms[here] == "1/?")), "its theorem bounds the other side")
-        beyond = _FORMS[forms[here]](bound if name in _NOT_WHOLE else bound + 1 if is_upper else bound - 1)
+        beyond = _FORMS[forms[here]](bound if name in NOT_WHOLE else bound + 1 if is_upper else bound - 1)
         others = list(map(_FORMS[forms[1 - here]], self[names[1 - here]]))
         left, right = (beyond, max(others)) if here == 0 else (min(others), beyond)
-        require(left > right or (left == right and name in _NOT_WHOLE), "it does not follow from the earlier steps")
+        require(left > right or (left == right and name in NOT_WHOLE), "it does not follow from the earlier steps")
         self.audit.theorems[theorem] = None
 
 

@@ -1,15 +1,15 @@
-"""The kinds `consistent` and `smallest`: a member that fits a sample, and why no smaller one does."""
+"""The kinds `consistent`, `smallest` and `count`: the members that fit a sample."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
 
-from verifier.checker.audit import AboutClass, Audit, Bounds
+from verifier.checker.audit import THE_VALUE, AboutClass, Audit, Bounds
 from verifier.checker.classes import Concepts, Function
 from verifier.checker.domain import Sample
 from verifier.checker.errors import Rejected, require
-from verifier.checker.evidence.samples import SmallestEvidence, Witness
+from verifier.checker.evidence.samples import Census, SmallestEvidence, Witness
 from verifier.checker.evidence.shared import FamilyData
 
 
@@ -21,17 +21,31 @@ class AboutSample(AboutClass):
     language: Concepts | None = None
 
 
-def check_consistent(question: AboutSample, evidence: Witness, audit: Audit) -> Bounds:
+def check_consistent(question: AboutSample, evidence: Witness, audit: Audit) -> dict[str, Bounds]:
     """The size of a member that fits."""
     audit.does_not_show("that no smaller member fits")
     size = _fitting_size(question, evidence.representation)
-    return Bounds(size, size)
+    return {THE_VALUE: Bounds(size, size)} | _uniqueness(question, evidence, audit)
 
 
-def check_smallest(question: AboutSample, evidence: SmallestEvidence, audit: Audit) -> Bounds:
+def check_smallest(question: AboutSample, evidence: SmallestEvidence, audit: Audit) -> dict[str, Bounds]:
     """Bounds on the least size of a member that fits. It is infinite if none does."""
     upper = math.inf if evidence.representation is None else _fitting_size(question, evidence.representation)
-    return Bounds(question.concepts.least_size(question.sample, _language(question), evidence, audit), upper)
+    lower = question.concepts.least_size(question.sample, _language(question), evidence, audit)
+    return {THE_VALUE: Bounds(lower, upper)} | _uniqueness(question, evidence, audit)
+
+
+def check_count(question: AboutSample, evidence: Census, audit: Audit) -> Bounds:
+    """Bounds on the number of concepts that fit. A language is one concept."""
+    return Bounds(0, 1) if question.language else Bounds(*question.concepts.count(question.sample, evidence))
+
+
+def _uniqueness(question: AboutSample, evidence: Witness | SmallestEvidence, audit: Audit) -> dict[str, Bounds]:
+    """The value `unique`, given that the representation fits."""
+    if evidence.census is None or evidence.representation is None:
+        return {}
+    fewest, most = check_count(question, evidence.census, audit)
+    return {"unique": Bounds(int(most <= 1), int(fewest <= 1))}
 
 
 def _fitting_size(question: AboutSample, representation: FamilyData) -> int:

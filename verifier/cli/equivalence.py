@@ -40,6 +40,7 @@ def list_concepts(**options: Any) -> verifier.Answer:
 @click.option("--tolerance", default="4/5", metavar="E", help="The estimate is within a factor 1 + E. Default: 4/5.")
 @click.option("--confidence", default="4/5", metavar="P", help="The least chance that it is. Default: 4/5.")
 @common.engine
+@common.certificate
 def count(**options: Any) -> verifier.Answer:
     """Count the distinct concepts that fit a sample.
 

@@ -45,6 +45,7 @@ def _print_table(answer: verifier.Answer) -> None:
     "--csv", is_flag=False, flag_value="-", metavar="FILE", help="Save the table as CSV; with no FILE, print it."
 )
 @common.effort
+@common.certificate
 def table(concepts: tuple[Any, ...], csv: str | None, **options: Any) -> verifier.Answer:
     """Parameters of many classes, such as a family over a range of n.
 

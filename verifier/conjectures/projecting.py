@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -39,14 +39,19 @@ class Projected(Quantity[None]):
 
     inner: Parameter
 
+    def restricted(self, kept: Sequence[int]) -> Explicit:
+        """The class on just these points, with its rows in increasing order."""
+        tables = self.matrix.tables()
+        spend(_STEPS_PER_RESTRICTION + len(kept) * len(tables))
+        rows = {sum((table >> x & 1) << place for place, x in enumerate(kept)) for table in tables}
+        return Explicit.of(Matrix.from_tables(Points.numbered(len(kept)), sorted(rows)))
+
     def narrow(self, run: Run) -> Iterator[Result[None]]:
-        tables, width = self.matrix.tables(), self.matrix.width
+        width = self.matrix.width
         lower, uppers = ZERO, set()
         for size in range(width, 0, -1):
             for kept in combinations(range(width), size):
-                spend(_STEPS_PER_RESTRICTION + size * len(tables))
-                rows = {sum((table >> x & 1) << place for place, x in enumerate(kept)) for table in tables}
-                part = Explicit.of(Matrix.from_tables(Points.numbered(size), sorted(rows)))
+                part = self.restricted(kept)
                 with suppress(Undefined):
                     result = best_result(self.inner.ask(part), run)
                     uppers.add(result.upper.value)

@@ -12,7 +12,7 @@ from functools import partial
 from verifier.equivalence import teachers
 from verifier.equivalence.figure_one import line_15_threshold
 from verifier.equivalence.learners import LEARNERS
-from verifier.equivalence.oracles import EngineOracles
+from verifier.equivalence.oracles import EngineOracles, Oracles
 from verifier.equivalence.steady import Hypotheses, steady_engine
 from verifier.equivalence.stockmeyer import StockmeyerOracles, passing_ratio
 from verifier.equivalence.teachers import Honest, Person, Preference, Supervised, Teacher
@@ -132,7 +132,15 @@ class LearnerQuestion(Quantity[Found]):
         hypotheses = self.usable_hypotheses
         return Learner(self.concepts, hypotheses, self.oracles or built_in, self.threshold, every_target=many_runs)
 
-    def _preference(self, seed: int) -> Preference:
+    def for_many_runs(self, seed: int) -> tuple[ConceptClass, ConceptClass | None, Oracles]:
+        """The class, the hypotheses and the oracles with which all targets are played at once."""
+        # The engine changes no query, so the many runs that are not shown do without the solver where they can.
+        spares_solver = self.engine == "sat" and self.counting != "approximate"
+        player = self._player("auto" if spares_solver else self.engine, seed, many_runs=True)
+        stage, hypotheses = player.on_enough_words(self.concepts)
+        return stage, hypotheses, player.make_oracles(stage, hypotheses)
+
+    def preference(self, seed: int) -> Preference:
         """How a named teacher orders the counterexamples. The worst one starts from the greedy one's run."""
         if self.teacher == "random":
             return teachers.shuffled(seed)
@@ -217,7 +225,7 @@ class OneRun(LearnerQuestion[Transcript]):
         domain = self.concepts.domain
         if self.target is not None:
             search = teachers.search_named(str(self.teacher), run.seed)
-            teacher: Teacher = Honest(self.target, domain, self._preference(run.seed), search)
+            teacher: Teacher = Honest(self.target, domain, self.preference(run.seed), search)
         else:
             teacher = Person(domain, _prompt) if isinstance(self.teacher, str) else Supervised(self.teacher, domain)
         size_by_size = needs_size_by_size(self.concepts) if self.unknown_size is None else self.unknown_size
@@ -229,16 +237,16 @@ class OneRun(LearnerQuestion[Transcript]):
         return result.found
 
     def prove(self, result: Result[Transcript], run: Run) -> Iterator[Certificate[object]]:
-        from verifier.oracles.refutations import nothing_fits
-
         transcript = result.found or Transcript()
-        if transcript.ending is Ending.OUTSIDE_CLASS and transcript.sample is not None:
-            yield from nothing_fits(self.concepts, transcript.sample)
-        elif transcript.ending is Ending.IDENTIFIED and self.target is not None:
-            is_proper = self.usable_hypotheses is None
-            member = transcript.rounds[-1].query if is_proper else look_up(self.concepts, self.target)
-            assert isinstance(member, Representation)  # or the run would not have counted as a success
-            yield self._dialogue(transcript, self.target, self.concepts, member)
+        if transcript.representation is None:
+            from verifier.equivalence.proving import failure_certificates
+
+            yield from failure_certificates(self, transcript, run)
+            return
+        target = self.target or transcript.representation  # a teacher's own target is the query that got the YES
+        member = transcript.rounds[-1].query if self.usable_hypotheses is None else look_up(self.concepts, target)
+        if isinstance(member, Representation):
+            yield self._dialogue(transcript, target, self.concepts, member)
 
     def witnesses(self, result: Result[Transcript], run: Run) -> Iterator[Certificate[object]]:
         # To find the target in the class takes a search, so here the hypotheses stand in for the class.

@@ -17,6 +17,7 @@ from verifier.equivalence.worst_case import harder_targets
 from verifier.equivalence.worst_teacher import QueryCount, WorstTeacher
 from verifier.families.base import ConceptClass, Representation
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.domain import Domain, Words
 from verifier.model.errors import BadInput, TooLarge
@@ -62,11 +63,7 @@ class WorstRun(LearnerQuestion[Longest]):
             )
 
     def narrow(self, run: Run) -> Iterator[Result[Longest]]:
-        # The engine changes no query, so the many runs that are not shown do without the solver where they can.
-        spares_solver = self.engine == "sat" and self.counting != "approximate"
-        player = self._player("auto" if spares_solver else self.engine, run.seed, many_runs=True)
-        stage, hypotheses = player.on_enough_words(self.concepts)
-        oracles, preference = player.make_oracles(stage, hypotheses), self._preference(run.seed)
+        (stage, hypotheses, oracles), preference = self.for_many_runs(run.seed), self.preference(run.seed)
         trusted = oracles if self.oracles is None and isinstance(oracles, EngineOracles) else None
         try:
             concepts = (trusted.concepts if trusted else Automatic(stage)).listing(NO_SAMPLE)
@@ -109,6 +106,22 @@ class WorstRun(LearnerQuestion[Longest]):
     def _replay(self, target: Representation, preference: Preference, run: Run) -> Transcript:
         player = self._player(self.engine, run.seed, many_runs=True)
         return last(transcribe(player, Honest(target, self.concepts.domain, preference), False, self._watch()))
+
+    def prove(self, result: Result[Longest], run: Run) -> Iterator[Certificate[object]]:
+        from verifier.equivalence.proving import worst_run_certificates
+
+        if (
+            (longest := result.found)
+            and (shown := longest.transcript)
+            and (longest.repeated or shown.sample is not None)
+        ):
+            yield from worst_run_certificates(self, shown, result.upper.value, run)
+
+    def witnesses(self, result: Result[Longest], run: Run) -> Iterator[Certificate[object]]:
+        if result.found and (shown := result.found.transcript) and shown.ending is Ending.IDENTIFIED:
+            from verifier.equivalence.proving import shown_run
+
+            yield shown_run(self, shown, result.found.domain)
 
     def transcript_of(self, result: Result[Longest]) -> Transcript | None:
         return result.found.transcript if result.found else None

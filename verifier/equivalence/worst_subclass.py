@@ -14,6 +14,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -76,14 +77,19 @@ class WorstSubclass(GameQuestion[Subclass]):
         from verifier.checker.evidence.learning import HardSubclass
         from verifier.equivalence.game.strategy import signed
 
-        if worst := result.found:
+        if result.no:
+            from verifier.oracles.census import listed_count
+
+            yield listed_count(self.concepts, self.sample, len(self.matrix))
+        elif worst := result.found:
             members = tuple(map(self.row_text, bits.members(worst.members)))
             evidence = HardSubclass(members, tuple(signed(literal ^ 1) for literal in worst.literals))
             question = self.stated(hypotheses=self.allowed, sample=self.sample)
-            yield Certificate("worst-subclass", question, least_possible(self.game.board), worst.value, evidence)
+            for lower in sorted({least_possible(self.game.board), result.lower.value}):
+                yield Certificate("worst-subclass", question, lower, worst.value, evidence)
 
     def witnesses(self, result: Result[Subclass], run: Run) -> Iterator[Certificate[object]]:
-        return self.prove(result, run)
+        return islice(self.prove(result, run), 1)
 
     def headline(self, result: Result[Subclass]) -> str:
         if result.no:

@@ -60,6 +60,9 @@ class Consistency(SampleQuestion[Fit]):
     def _with_uniqueness(self, fit: Fit) -> Fit: ...
 
     @abstractmethod
+    def _prove_size(self, result: Result[Fit]) -> Iterator[Certificate[object]]: ...
+
+    @abstractmethod
     def _wording(self, member: Representation | None) -> tuple[str, str]:
         """The subject of a sentence about the member, and what it is to fit."""
 
@@ -94,7 +97,25 @@ class Consistency(SampleQuestion[Fit]):
         for member in filter(None, (fit.member, fit.another and fit.another[1])):
             from verifier.oracles.refutations import consistent_certificate
 
-            yield self._about_the_labels(consistent_certificate(self.concepts, self.sample, member))
+            yield (fitting := self._about_the_labels(consistent_certificate(self.concepts, self.sample, member)))
+        if fit.another:
+            yield self._with_census(fitting, fit)
+
+    def prove(self, result: Result[Fit], run: Run) -> Iterator[Certificate[object]]:
+        strongest = None
+        for strongest in self._prove_size(result):
+            yield strongest
+        if strongest and result.found and result.found.unique is not None:
+            yield self._with_census(strongest, result.found)
+
+    def left_unproved(self, result: Result[Fit], certificate: Certificate[object]) -> list[str]:
+        return ["unique"] if result.found and result.found.unique is not None and not certificate.values else []
+
+    def _with_census(self, fitting: Certificate[object], fit: Fit) -> Certificate[object]:
+        from verifier.oracles.census import with_uniqueness
+
+        assert fit.member is not None
+        return with_uniqueness(fitting, self.concepts, self.sample, fit.member, fit.another)
 
     def _about_the_labels(self, on_sample: Certificate[object]) -> Certificate[object]:
         return on_sample
@@ -141,7 +162,7 @@ class FittingSample(Consistency):
         other = next(concept for concept in pair if concept.label(point) != fit.member.label(point))
         return replace(fit, unique=False, another=(point, other))
 
-    def prove(self, result: Result[Fit], run: Run) -> Iterator[Certificate[object]]:
+    def _prove_size(self, result: Result[Fit]) -> Iterator[Certificate[object]]:
         return self._certificates(result, self.sample)
 
     def _wording(self, member: Representation | None) -> tuple[str, str]:
@@ -183,7 +204,7 @@ class AcceptingLanguage(Consistency):
     def _with_uniqueness(self, fit: Fit) -> Fit:
         return replace(fit, unique=True)  # a whole language is one concept
 
-    def prove(self, result: Result[Fit], run: Run) -> Iterator[Certificate[object]]:
+    def _prove_size(self, result: Result[Fit]) -> Iterator[Certificate[object]]:
         # The checker minimises a DFA itself. For an NFA it needs refutations.
         fitter = self.concepts.language_fitter
         checked = result.lower.value if fitter and fitter.is_smallest else None

@@ -11,11 +11,14 @@ from typing import NamedTuple
 
 from verifier.families.urns import CONCEPTS
 from verifier.model.bounds import UNBOUNDED, Bound, Estimate, Ground, Result, exactly
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput
 from verifier.model.numbers import Value, counted, show
 from verifier.model.run import Run
 from verifier.oracles.question import SampleQuestion
+
+_LABELS_TO_CONFIRM = 2**14
 
 
 class Method(NamedTuple):
@@ -70,6 +73,18 @@ class Count(SampleQuestion[Method]):
                     Method(step.method, step.measure),
                     estimate=estimate,
                 )
+
+    def prove(self, result: Result[Method], run: Run) -> Iterator[Certificate[object]]:
+        from verifier.oracles.census import count_certificates
+
+        return iter(()) if self.approximate else count_certificates(self.concepts, self.sample, result)
+
+    def witnesses(self, result: Result[Method], run: Run) -> Iterator[Certificate[object]]:
+        count, points = result.upper.value, self.concepts.domain.size or math.inf
+        if result.value is not None and not self.approximate and max(count, 1) * points <= _LABELS_TO_CONFIRM:
+            from verifier.oracles.census import listed_count
+
+            yield listed_count(self.concepts, self.sample, int(count))
 
     def headline(self, result: Result[Method]) -> str:
         subject = "The sample leaves" if self.sample else "The class has"

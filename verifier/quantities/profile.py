@@ -33,7 +33,7 @@ Answers = Mapping[str, Answer]
 
 _SHARE_FOR_SEARCH = 0.85
 """The rest of a turn is for the witness."""
-_SHARE_BEFORE_PROVING = 0.6
+SHARE_BEFORE_PROVING = 0.6
 """Of the time limit, if a certificate is wanted."""
 _SECONDS_TO_CONFIRM, _SHARE_TO_CONFIRM, _LABELS_TO_CONFIRM = 0.2, 0.1, 2**20
 """A witness is checked if that takes so many seconds and this share of its search's time, on so many labels."""
@@ -91,7 +91,7 @@ class Profile(ClassQuestion[Answers]):
         return listing_of(self.concepts)
 
     def results(self, run: Run, *, for_evidence: bool) -> Iterator[Result[Answers]]:
-        searching = run.within(_SHARE_BEFORE_PROVING * run.seconds_left) if for_evidence else run
+        searching = run.within(SHARE_BEFORE_PROVING * run.seconds_left) if for_evidence else run
         yield from searching.drive(self.narrow(searching))
 
     def prove(self, result: Result[Answers], run: Run) -> Iterator[Certificate[object]]:

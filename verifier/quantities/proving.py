@@ -191,18 +191,21 @@ class _Prover:
                         self._trial.offer(name, side, getattr(result, side).value, evidence)
 
     def _embed(self, name: str, question: Quantity[Any], result: Result[Any]) -> None:
-        """The strongest certificate that the parameter's own question gives, as a step."""
-        strongest = None
+        """As a step, the first certificate of the parameter's own question that leaves nothing lacking.
+
+        If there is none, or it is too much work to check, the strongest before it.
+        """
+        offered, lacking = [], self._lacking(name, result)
         with self._attempt(question) as run:
-            for certificate in question.prove(result, run):
-                if (certificate.kind, certificate.question["class"]) == (
-                    PARAMETER_KINDS[name][0],
-                    self._stated["class"],
-                ):
-                    strongest = certificate
-        if strongest:
+            for each in question.prove(result, run):
+                if (each.kind, each.question["class"]) == (PARAMETER_KINDS[name][0], self._stated["class"]):
+                    offered.append(each)
+                    if all(getattr(each, side) == getattr(result, side).value for side in lacking):
+                        break
+        for each in reversed(offered):
             with self._attempt(question):
-                self._trial.take(Step(name, strongest.lower, strongest.upper, evidence=to_json(strongest.evidence)))
+                self._trial.take(Step(name, each.lower, each.upper, evidence=to_json(each.evidence)))
+                return
 
     def _known(self) -> dict[str, Ends]:
         return {name: (lower, upper) for name, (lower, upper) in self._trial.proved.items()}

@@ -42,8 +42,11 @@ def confirm(witness: Certificate[object]) -> None:
         raise Fault(f"our own witness was rejected: {error}") from error
 
 
-def save(proof: Certificate[object], answer: Answer, path: PathLike) -> Answer:
-    """The answer, with what became of its certificate. The bounds that the certificate proves then rest on it."""
+def save(proof: Certificate[object], answer: Answer, path: PathLike, excuse: str | None = None) -> Answer:
+    """The answer, with what became of its certificate. The bounds that the certificate proves then rest on it.
+
+    `excuse` says why there is no stronger one, if a limit was in the way.
+    """
     text = json.dumps(to_data(proof), ensure_ascii=False)
     try:
         check(stored := json.loads(text))
@@ -60,6 +63,8 @@ def save(proof: Certificate[object], answer: Answer, path: PathLike) -> Answer:
             notes.append(", which proves only part of the answer")
     if names := answer.asked.left_unproved(answer.result, proof):
         notes.append(f", which proves only part of the answer: less or nothing of {', '.join(names)}")
+    if notes and excuse:
+        notes.append(f" ({excuse})")
     if earlier := _with_a_better_bound(Path(path), stored):
         kept = f"{path} is kept, since it has {_described(read_claims(earlier))}"
         if _covers(earlier, stored):

@@ -16,7 +16,7 @@ from verifier.formats.writing import PathLike, check_writable, writing
 from verifier.model.bounds import Found, Result, Undefined
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
-from verifier.model.errors import BadInput, Fault, Rejected, Stopped, VerifierError
+from verifier.model.errors import BadInput, Fault, Rejected, Stopped, TooLarge, VerifierError
 from verifier.model.limits import LISTING_WORK
 from verifier.model.numbers import counted
 from verifier.model.run import Run
@@ -26,6 +26,7 @@ from verifier.questions.question import Question
 
 # The seconds from the end of a search that was stopped, within which its files must be made.
 _TO_PROVE, _TO_CHECK, _TO_DRAW = 0.5, 0.8, 1.0
+_SHARE_BEFORE_A_WEAKER_PROOF = 0.9
 
 # Checking witnesses is cheap if it lists little, and takes so many seconds and this share of the search's time.
 _CHEAP_LISTING, _TO_CONFIRM, _SHARE_TO_CONFIRM = 2**18, 0.5, 0.1
@@ -148,7 +149,7 @@ class _Settling(Generic[Found]):
         self._certificate, self._drawings = certificate, drawings
         self._result = question.unknown
         self._answer: Answer | None = None
-        self._proof: Certificate[object] | None = None
+        self._proofs: list[Certificate[object]] = []
         self.has_begun = False
 
     def answer(self) -> Answer:
@@ -210,24 +211,34 @@ class _Settling(Generic[Found]):
             self._answer = self.answer().noting(**{drawing.key: outcome})
 
     def _certified(self, path: PathLike, proving: Run, checking: Run) -> Answer:
+        """The answer, with the strongest certificate that can be made and checked within the limits."""
         from verifier.questions import certifying
 
-        excuse = f"{'an estimate' if self._result.estimate else 'this answer'} has no evidence that can be rechecked"
-        if self._proof is None:
+        excuse = None
+        if not self._proofs:
             try:
                 for proof in proving.drive(self._question.prove(self._result.as_searched, proving)):
-                    self._proof = proof
-            except Stopped as reason:
+                    self._proofs.append(proof)
+            except (Stopped, TooLarge) as reason:
                 excuse = str(reason)
                 checking = checking.with_overtime(_TO_CHECK - _TO_PROVE)
             except Rejected as error:
                 raise Fault(f"our own evidence was rejected: {error}") from error
-        try:
-            if self._proof is not None:
-                with checking.active():
-                    return certifying.save(self._proof, self.answer(), path)
-        except Stopped as reason:
-            excuse = str(reason)
+        is_late = False
+        for proof in reversed(self._proofs):
+            share = 1 if proof is self._proofs[0] else _SHARE_BEFORE_A_WEAKER_PROOF
+            try:
+                with checking.within(share * checking.seconds_left).active():
+                    return certifying.save(proof, self.answer(), path, excuse)
+            except TooLarge as reason:
+                excuse = str(reason)
+            except Stopped as reason:
+                excuse = str(reason)
+                if is_late:
+                    break
+                checking, is_late = checking.with_overtime(_TO_DRAW - _TO_CHECK), True
+        subject = "an estimate" if self._result.estimate else "this answer"
+        excuse = excuse or f"{subject} has no evidence that can be rechecked"
         kept = f", so {path} is kept" if os.path.exists(path) else ""
         return self.answer().noting(certificate=f"not written: {excuse}{kept}")
 

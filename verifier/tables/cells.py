@@ -83,6 +83,7 @@ class RowWork:
                 self._concepts = self._concepts or self.row.case.make()
                 self._note_shape(self._concepts)
                 self._shared = SharedBounds(self._concepts, listing_of(self._concepts))
+                self.row = replace(self.row, is_listed=True)
         except (TooLarge, OutOfMemory) as error:
             self.stop(str(error), self.row.answers)
         except OutOfTime:
@@ -128,7 +129,7 @@ class RowWork:
         self._shared = None
 
     def _put(self, name: str, answer: Answer) -> None:
-        self.row = Row(self.row.case, {**self.row.answers, name: answer})
+        self.row = replace(self.row, answers={**self.row.answers, name: answer})
 
 
 def _tightened(name: str, answer: Answer, shared: SharedBounds) -> Answer:

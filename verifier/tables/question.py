@@ -11,6 +11,7 @@ from verifier.conjectures.claims import Outcome, parse
 from verifier.conjectures.projecting import base_name
 from verifier.formats.series import Case, Series, all_cases
 from verifier.model.bounds import Result, Verdict
+from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput, Stopped, unknown_name
 from verifier.model.run import Run
@@ -46,6 +47,8 @@ class Tabulation(Question[Rows]):
     cases: tuple[Case, ...]
     columns: tuple[str, ...]
     claim: str | None
+    search_share: float = 1.0
+    """The part of the time limit that goes to the cells. The rest is for their certificate."""
 
     essential = ("rows",)
 
@@ -78,9 +81,9 @@ class Tabulation(Question[Rows]):
     def narrow(self, run: Run) -> Iterator[Result[Rows]]:
         blank = blank_answers(self._names)
         works = [RowWork(case, blank) for case in self.cases]
-        start, showing = time.monotonic(), 0.0
+        start, showing, searching = time.monotonic(), 0.0, run.within(self.search_share * run.seconds_left)
         try:
-            for _ in Turns(works, run).steps():
+            for _ in searching.drive(Turns(works, searching).steps()):
                 if showing < _SECONDS_FOR_SHOWING + _SHARE_FOR_SHOWING * ((now := time.monotonic()) - start):
                     yield self._judged(tuple(work.row for work in works))
                     showing += time.monotonic() - now
@@ -88,6 +91,16 @@ class Tabulation(Question[Rows]):
             yield self._judged(tuple(work.row for work in works))
             raise
         yield self._judged(tuple(work.row for work in works))
+
+    def prove(self, result: Result[Rows], run: Run) -> Iterator[Certificate[object]]:
+        from verifier.tables.proving import table_certificates
+
+        return table_certificates(result.found or (), self.claim, result.verdict, run)
+
+    def left_unproved(self, result: Result[Rows], certificate: Certificate[object]) -> list[str]:
+        from verifier.tables.proving import unproved
+
+        return unproved(result.found or (), result.verdict, certificate.values or {})
 
     def _judged(self, rows: Rows) -> Result[Rows]:
         verdict: Verdict | None

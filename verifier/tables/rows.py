@@ -21,6 +21,7 @@ class Row:
 
     case: Case
     answers: Mapping[str, Answer]
+    is_listed: bool = False
 
     def outcome(self, claim: str) -> Outcome:
         """How the claim fares on the class. A name is the parameter if the row has one, and otherwise the setting."""

@@ -5,10 +5,12 @@ Once its format is released, it must never be written again.
 """
 
 import json
+from functools import partial
 from pathlib import Path
 
 import verifier
 from verifier.certificates.writing import to_data
+from verifier.model.limits import LISTING_WORK
 from verifier.quantities.proving import joined
 
 FOLDER = Path(__file__).with_name("format-2")
@@ -34,6 +36,12 @@ IN_A_PROFILE = (
 def profiles(texts, certificate, only):
     proofs = {text: verifier.profile(text, only=only).proof() for text in texts}
     certificate.write_text(json.dumps(to_data(joined(proofs))) + "\n")
+
+
+def by_solver(text, certificate, sample):
+    """As for a family that is too large to list."""
+    with LISTING_WORK.lowered(0):
+        verifier.count(text, sample=sample, engine="sat", certificate=certificate)
 
 
 KINDS = {
@@ -73,6 +81,23 @@ KINDS = {
     "tradeoff-rows": (verifier.tradeoff, ROWS, {"effort": 0}),
     "profile": (verifier.profile, "rows:000,100,010,110,011,101", {"only": IN_A_PROFILE}),
     "profiles": (profiles, [ROWS, "rows:00,01,11"], {"only": ["vc", "rtd"]}),
+    "worst-subclass-worked-out": (
+        verifier.fingerprint,
+        "rows:0000,1000,0100,1100,0011",
+        {"worst_subclass": True, "hypotheses": "rows:0000,1000,0100,1100,0011,0001,0010"},
+    ),
+    "count": (verifier.count, ROWS, {"sample": {"4": 0}}),
+    "unique": (verifier.consistent, ROWS, {"sample": {"4": 1, "3": 1}, "unique": True}),
+    "unique-not": (verifier.consistent, "dnf:n=2,terms=1", {"sample": {"00": 0, "11": 1}, "unique": True}),
+    "count-refuted": (by_solver, "dnf:n=2,terms=1", {"sample": {"11": 1, "00": 0}}),
+    "table": (
+        partial(verifier.table, "rows:00,01,11"),
+        "rows:01,10",
+        {"claim": "projected(rtd) < size - 1", "jobs": 1},
+    ),
+    "worst-run": (verifier.learn, "rows:0001,0010,0100,1000,0111,0011", {}),
+    "worst-run-any": (verifier.learn, ROWS, {"learner": "any", "teacher": "adversary"}),
+    "worst-run-soa": (verifier.learn, ROWS, {"learner": "soa"}),
     "smallest-language": (
         verifier.consistent,
         "dfa:states=2",

@@ -63,3 +63,18 @@ class Dialogue:
     queries: tuple[FamilyData, ...]
     counterexamples: tuple[PointName, ...]
     member: FamilyData
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A learner's query, or none where it gives up. A reply is a literal, and the later turn that it leads to."""
+
+    replies: tuple[tuple[int, int], ...]
+    hypothesis: Table | None = None
+
+
+@dataclass(frozen=True)
+class Turns:
+    """The first is before any counterexample."""
+
+    turns: tuple[Turn, ...]

@@ -4,9 +4,31 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from verifier.checker.evidence.shared import ClausalProof, FamilyData, PointName
 from verifier.checker.evidence.thresholds import BranchTree
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """As `check_refutation` reads it."""
+
+    proof: ClausalProof
+    clauses: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Census:
+    """How many concepts of a family fit: `by` its own means, or else `members` with their labels at the `points`."""
+
+    by: Literal["listing", "formula"] | None = None
+    members: tuple[FamilyData, ...] | None = None
+    points: tuple[PointName, ...] | None = None
+    stranger: Refutation | None = None
+    """No concept that fits has other labels there."""
+    twins: Refutation | None = None
+    """No two concepts that fit have the same."""
 
 
 @dataclass(frozen=True)
@@ -14,6 +36,7 @@ class Witness:
     """The evidence of the kind `consistent`: a member that fits."""
 
     representation: FamilyData
+    census: Census | None = None
 
 
 @dataclass(frozen=True)
@@ -43,3 +66,4 @@ class SmallestEvidence:
     weight: LeastWeight | None = None
     floor: tuple[str, ...] | None = None
     """Why sizes below some floor need no refutation, in the family's own terms."""
+    census: Census | None = None

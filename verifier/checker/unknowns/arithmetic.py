@@ -76,13 +76,15 @@ def names_in(tree: ast.expr) -> list[str]:
     return sorted({node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in functions})
 
 
-def interval_of(node: Any, values: Mapping[str, int]) -> Interval:
-    """The value of a part of a claim, where true is 1. Raises `NoValue` or `TooClose`."""
+def interval_of(node: Any, values: Mapping[str, Any]) -> Interval:
+    """The value of a part of a claim, where true is 1. Raises `NoValue` or `TooClose`, which a name may stand for."""
     match node:
         case ast.Constant(number):
             return _just(number)
         case ast.Name(name):
-            return _just(values[name])
+            if isinstance(value := values[name], Exception):
+                raise value
+            return _just(value)
         case ast.BoolOp(op, operands):  # lazily, as in Python
             join = all if isinstance(op, ast.And) else any
             return _just(join(interval_of(operand, values)[0] for operand in operands))

@@ -39,7 +39,7 @@ class AboutCondition:
 
 def check_refute(question: AboutClaim, evidence: SearchEvidence, audit: Audit) -> dict[str, Bounds]:
     """The value `refuted`, which is 1 or 0."""
-    with _reading(question.claim):
+    with reading_claims(question.claim):
         return {"refuted": _is_refuted(question.claim, question.points, evidence, audit)}
 
 
@@ -47,7 +47,7 @@ def check_find(question: AboutCondition, evidence: SearchEvidence, audit: Audit)
     """The value `found`, which is 1 or 0, or bounds on the extreme."""
     require(question.maximize is None or question.minimize is None, "the question has two aims")
     objective = question.maximize if question.minimize is None else question.minimize
-    with _reading(question.condition, "0" if objective is None else objective):
+    with reading_claims(question.condition, "0" if objective is None else objective):
         if objective is None:
             return {"found": _is_refuted(f"not ({question.condition})", question.points, evidence, audit)}
         example = needed(evidence.example, "example")
@@ -68,7 +68,7 @@ def none_passes(question: AboutCondition, limit: Fraction) -> str:
 
 
 @contextmanager
-def _reading(*texts: str) -> Iterator[None]:
+def reading_claims(*texts: str) -> Iterator[None]:
     """Each text must read by itself, so that it keeps its meaning between brackets."""
     try:
         for text in texts:

@@ -1,0 +1,119 @@
+"""The certificate of a table: a profile for each class, and the verdict on its claim."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
+from fractions import Fraction
+from typing import cast
+
+from verifier.certificates.checking import read_family
+from verifier.certificates.writing import to_json
+from verifier.checker.audit import Audit, Bounds
+from verifier.checker.evidence.profile import ProfileEvidence, Step
+from verifier.checker.table import AboutTable, is_refuted_on
+from verifier.conjectures.claims import parse
+from verifier.conjectures.projecting import Projected, base_name
+from verifier.model import bits
+from verifier.model.bounds import Result, Verdict
+from verifier.model.certificate import Certificate
+from verifier.model.errors import Fault, Stopped, TooLarge
+from verifier.model.iterators import last
+from verifier.model.numbers import Value, show
+from verifier.model.run import Run
+from verifier.quantities.proving import certify_values, joined
+from verifier.questions.question import ClassQuestion
+from verifier.tables.rows import Row, is_blank
+
+_REFUTED: dict[Verdict | None, int] = {"refuted": 1, "holds": 0}
+_SHARE_FOR_ROWS, _SECONDS_BETWEEN_CERTIFICATES, _MOST_NAMED = 0.9, 0.5, 10
+
+
+def table_certificates(
+    rows: Sequence[Row], claim: str | None, verdict: Verdict | None, run: Run
+) -> Iterator[Certificate[object]]:
+    """Certificates for ever more rows. A class that is not listed in its share of the time is left out."""
+    labelled = {
+        label: row for label, row in _labelled(rows).items() if row.is_listed and not is_blank(row.answers["size"])
+    }
+    proving, proved, shown = run.within(_SHARE_FOR_ROWS * run.seconds_left), {}, time.monotonic()
+    for place, (label, row) in enumerate(labelled.items()):
+        turn = proving.within(proving.seconds_left / (len(labelled) - place))
+        with suppress(Stopped, TooLarge):
+            for certificate in turn.drive(_profiles(row, turn)):
+                proved[label] = certificate
+        if proved and (place == len(labelled) - 1 or time.monotonic() - shown > _SECONDS_BETWEEN_CERTIFICATES):
+            yield (whole := joined(proved))
+            if claim is not None and (verdict == "refuted" or (verdict == "holds" and len(proved) == len(rows))):
+                yield from _with_verdict(whole, labelled, claim, _REFUTED[verdict])
+            shown = time.monotonic()
+
+
+def unproved(rows: Sequence[Row], verdict: Verdict | None, values: Mapping[str, tuple[Value, Value]]) -> list[str]:
+    """The first few things that the table says, and a certificate with these values does not."""
+    names = ["the verdict"] if verdict in _REFUTED and "refuted" not in values else []
+    for label, row in _labelled(rows).items():
+        cells = {f"{name} of {label}": cell for name, cell in row.answers.items() if cell.bounds and not is_blank(cell)}
+        names += [name for name, cell in cells.items() if values.get(name) != (cell.lower, cell.upper)]
+    return names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"and {len(names) - _MOST_NAMED} more"]
+
+
+def _labelled(rows: Sequence[Row]) -> dict[str, Row]:
+    """The rows by the names of their classes, with the row's number where two have one name."""
+    uses = Counter(row.case.name for row in rows)
+    return {
+        row.case.name if uses[row.case.name] == 1 else f"{row.case.name} (row {place})": row
+        for place, row in enumerate(rows, 1)
+    }
+
+
+def _profiles(row: Row, run: Run) -> Iterator[Certificate[ProfileEvidence]]:
+    # A user's code need not make the same class twice, so this is the one that was searched.
+    concepts = cast(ClassQuestion[object], row.answers["size"].asked).concepts
+    results = {name: cell.result for name, cell in row.answers.items() if not is_blank(cell)}
+    for certificate in certify_values(concepts, results, run):
+        yield certificate
+    for name, cell in row.answers.items():
+        if isinstance(cell.asked, Projected) and cell.status == "exact" and cell.bounds:
+            yield (certificate := _with_projection(certificate, name, copy(cell.asked), cell.result, run))
+
+
+def _with_projection(
+    profile: Certificate[ProfileEvidence], name: str, question: Projected, result: Result[None], run: Run
+) -> Certificate[ProfileEvidence]:
+    """The profile with one more step, for a name such as `projected(vc)`."""
+    base, evidence, bounds = base_name(name), [], []
+    for chosen in range(1, 1 << question.matrix.width):
+        restricted = last(certify_values(question.restricted(list(bits.members(chosen))), [base], run))
+        evidence.append(to_json(restricted.evidence))
+        if base != "fingerprint" or (restricted.values or {})["size"][0] > 1:
+            bounds.append((restricted.values or {}).get(base, (-1, math.inf)))
+    lower, upper = map(max, zip(*bounds, strict=True))
+    if not lower <= result.lower.value <= upper:
+        raise Fault(f"our own value of {name} was rejected: the restrictions give {show(lower)} to {show(upper)}")
+    steps = (*profile.evidence.steps, Step(name, lower, upper, evidence=evidence))
+    return replace(profile, evidence=ProfileEvidence(steps), values={**(profile.values or {}), name: (lower, upper)})
+
+
+def _with_verdict(
+    profiles: Certificate[object], rows: Mapping[str, Row], claim: str, refuted: int
+) -> Iterator[Certificate[object]]:
+    """The certificate of the kind `table`, if the values that are proved decide the claim."""
+    classes, values = profiles.question["classes"], dict(profiles.values or {})
+    names = sorted(parse(claim).names)
+    settings = {
+        label: {name: Fraction(rows[label].case.settings[name]) for name in names if name not in rows[label].answers}
+        for label in classes
+    }
+    proved = {name: Bounds(*ends) for name, ends in values.items()}
+    lower, upper = is_refuted_on(AboutTable(classes, claim, settings), proved, Audit({}, read_family))
+    # A class that is left out may be the one that refutes the claim.
+    if lower == 1 or upper == refuted == 0:
+        written = {label: {name: show(value) for name, value in each.items()} for label, each in settings.items()}
+        question = {"classes": classes, "claim": claim, "settings": written}
+        yield replace(profiles, kind="table", question=question, values=values | {"refuted": (refuted, refuted)})
