@@ -38,8 +38,13 @@ def refuted(signs, rank, d, work=10**10, symmetric=True):
 
 
 def planted(seed, rank, points, d):
-    """A W, and all the rows that some small weights give a margin of 1/d over it. With no d, any margin."""
-    values = np.random.default_rng(seed).integers(-9, 10, (rank, points))
+    """A W, and all the rows that some small weights give a margin of 1/d over it. With no d, any margin.
+
+    Its columns are near corners of the cube where there are enough of those, since that gives many rows.
+    """
+    rng, corners = np.random.default_rng(seed), np.array(list(product((40, -40), repeat=rank)))[: 1 << rank - 1]
+    values = rng.integers(-40, 41, (rank, points))
+    values[:, : len(corners)] = rng.permutation(corners)[:points].T + values[:, : len(corners)] // 16
     sums = np.array(list(product(range(-4, 5), repeat=rank))) @ values
     sizes = np.abs(sums)
     kept = sums[(sizes.min(axis=1) > 0) & (sizes.min(axis=1) * (d or 10**6) >= sizes.max(axis=1))]
@@ -76,16 +81,11 @@ def test_a_planted_matrix_is_never_refuted(seed, rank, more_points, d, symmetric
 
 
 @pytest.mark.slow
-def test_many_planted_matrices_are_not_refuted_though_a_larger_margin_often_is():
-    closer = 0
-    for seed in range(24):
-        rank = 3 + seed % 2
-        if len(signs := planted(seed, rank, rank + 3, 6)[1]):
-            with suppress(Spent):
-                assert refuted(signs, rank, 6, 10**9) is None
-            with suppress(Spent):
-                closer += refuted(signs, rank, 3, 10**9) is not None
-    assert closer > 4
+@pytest.mark.parametrize("seed", range(8))
+def test_a_perturbed_cube_is_not_refuted_at_its_margin_though_it_is_at_a_larger_one(seed):
+    _, signs = planted(seed, 4, 7 + seed % 2, 6)
+    assert refuted(signs, 4, 6, 10**11) is None
+    assert refuted(signs, 4, 3, 10**11) is not None
 
 
 @pytest.mark.parametrize(("points", "d"), [(4, 2), (5, 3), (6, 3), (7, 4), (7, 5)])
