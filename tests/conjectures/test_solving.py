@@ -8,7 +8,7 @@ import pytest
 
 from tests.brute import conjectures as brute
 from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
-from tests.conjectures.test_kernels import on_five_points
+from tests.conjectures.test_kernels import masks_on, on_five_points
 from verifier import BadInput, refute
 from verifier.checker.unknowns.arithmetic import CONDITIONS, NoValue, TooClose, interval_of, read_claim
 from verifier.checker.unknowns.circuits import Circuit
@@ -23,15 +23,11 @@ from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import Proposer
 from verifier.conjectures.solving.symmetric import proposer_under
 from verifier.quantities.registry import PARAMETERS
-from verifier.symmetry.class_orbits import GROUPS, orbits
+from verifier.symmetry.class_orbits import GROUPS
 from verifier.symmetry.signed_groups import read_group
 
 ENCODED = [name for name, recursion in RECURSIONS.items() if recursion.at_least or recursion.lemma]
 slow = pytest.mark.slow
-
-
-def masks_on(points):
-    return [mask for run in orbits(GROUPS["full"], points) for mask in run[:, 0].tolist()]
 
 
 def true_values(name, points, masks):
@@ -61,7 +57,9 @@ def solver_values(name, points, masks):
 @pytest.mark.parametrize(("most", "sample"), [(3, 0), pytest.param(4, 60, marks=slow)])
 @pytest.mark.parametrize("name", ENCODED)
 def test_the_clauses_leave_each_class_just_its_value(name, most, sample):
-    cases = [(points, masks_on(points)) for points in range(1, most + 1)] + [(5, on_five_points(sample))] * bool(sample)
+    cases = [(points, masks_on(name, points)) for points in range(1, most + 1)] + [(5, on_five_points(sample))] * bool(
+        sample
+    )
     for points, masks in cases:
         assert list(solver_values(name, points, masks)) == [[value] for value in true_values(name, points, masks)]
 

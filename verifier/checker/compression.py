@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from math import comb
+from typing import Any
 
 from verifier.checker.clauses import Clauses
 from verifier.checker.dimensions import Profiled, edges_of
@@ -15,9 +16,9 @@ from verifier.checker.limits import ticking
 from verifier.checker.typed_json import Value
 
 
-def _key(c: Profiled, kept: Numbers) -> Numbers:
+def _key(form: str, kept: Numbers) -> Numbers:
     """What the decoder sees."""
-    return tuple(sorted(map(abs, kept) if c.parameter == "unlabelled_compression" else kept))
+    return tuple(sorted(map(abs, kept) if form == "unlabelled_compression" else kept))
 
 
 def _scheme(c: Profiled, bound: int, evidence: tuple[tuple[Numbers, Numbers], ...]) -> int:
@@ -30,8 +31,8 @@ def _scheme(c: Profiled, bound: int, evidence: tuple[tuple[Numbers, Numbers], ..
     keeping, allowing = defaultdict[int, int](int), defaultdict[int, int](int)
     for number, (kept, others) in enumerate(ticking(evidence)):
         require(c.splitting.keys() >= set(map(abs, c.sample(kept + others))), "a rule has a constant or repeated point")
-        decoder[_key(c, kept)].update(kept + others)
-        with_key[_key(c, kept)] |= 1 << number
+        decoder[key := _key(c.parameter, kept)].update(kept + others)
+        with_key[key] |= 1 << number
         for literal in kept + others:
             allowing[literal] |= 1 << number
             keeping[abs(literal)] |= (literal in kept) << number
@@ -41,7 +42,8 @@ def _scheme(c: Profiled, bound: int, evidence: tuple[tuple[Numbers, Numbers], ..
     for serving in _rules_for_each_sample(c, (1 << len(evidence)) - 1, keeping, allowing):
         require(serving, "no rule serves some sample")
         if c.parameter == "stable_compression":  # then a sample's parts that hold its key have the same rule
-            require(not serving & ~with_key[_key(c, evidence[serving.bit_length() - 1][0])], "a sample has two keys")
+            key = _key(c.parameter, evidence[serving.bit_length() - 1][0])
+            require(not serving & ~with_key[key], "a sample has two keys")
     return max(map(len, decoder), default=0)
 
 
@@ -63,35 +65,44 @@ def _rules_for_each_sample(c: Profiled, rules: int, keeping: dict[int, int], all
             pending += [(done + 1, alive & fit, serving & serve) for fit, serve in choices[done] if alive & fit]
 
 
+SchemeVariables = dict[tuple[Any, ...], int]
+"""They say what is kept, and what a key decodes to. Each is made when it is first asked for."""
+
+
+def decodes_to(variable: SchemeVariables, key: Numbers, literal: int) -> int:
+    """That the key's function has this label."""
+    return variable["label", key, abs(literal)] * (1 if literal > 0 else -1)
+
+
+def serving_clauses(form: str, variable: SchemeVariables, size: int, sample: Numbers) -> Iterator[Numbers]:
+    """The clauses that say that a scheme of this size serves a sorted sample, whether or not it decodes to concepts."""
+    parts = [part for count in range(size + 1) for part in combinations(sample, count)]
+    yield (keeping := tuple(variable["keeps", sample, part] for part in parts))
+    for part, keeps in zip(parts, keeping, strict=True):
+        for literal in sample:
+            yield -keeps, decodes_to(variable, _key(form, part), literal)
+            if form == "stable_compression" and literal not in part:
+                yield -keeps, variable["keeps", tuple(each for each in sample if each != literal), part]
+    if form == "stable_compression" and len(sample) <= 2 * size:  # two keys of any sample meet in such a one
+        yield from combinations((-keeps for keeps in keeping), 2)
+
+
 def scheme_formula(c: Profiled, formula: Clauses, size: int, samples: Sequence[Numbers]) -> None:
-    """Add that a scheme of this size serves the samples. Its variables say what is kept, and what a key decodes to."""
-    variable: dict[tuple[object, ...], int] = defaultdict(formula.variable)
-    keys: dict[Numbers, None] = {}
-
-    def decodes(key: Numbers, literal: int) -> int:
-        return variable["label", key, abs(literal)] * (1 if literal > 0 else -1)
-
-    for sample in (tuple(sorted(each)) for each in samples):
-        c.work(plain=30 * len(sample) * sum(comb(len(sample), count) for count in range(size + 1)))
-        parts = [part for count in range(size + 1) for part in combinations(sample, count)]
-        formula.add(*(variable["keeps", sample, part] for part in parts))
-        for part in parts:
-            key, keeps = _key(c, part), variable["keeps", sample, part]
-            keys[key] = None
-            for literal in sample:
-                formula.add(-keeps, decodes(key, literal))
-                if c.parameter == "stable_compression" and literal not in part:
-                    formula.add(-keeps, variable["keeps", tuple(each for each in sample if each != literal), part])
-        if c.parameter == "stable_compression" and len(sample) <= 2 * size:  # two keys of any sample meet in such a one
-            c.work(plain=10 * len(parts) ** 2)
-            for pair in combinations(parts, 2):
-                formula.add(*(-variable["keeps", sample, part] for part in pair))
+    """Add that a scheme of this size serves the samples."""
+    variable: SchemeVariables = defaultdict(formula.variable)
+    for sample in samples:
+        parts = sum(comb(len(sample), count) for count in range(size + 1))
+        has_pairs = c.parameter == "stable_compression" and len(sample) <= 2 * size
+        c.work(plain=30 * len(sample) * parts + 10 * parts**2 * has_pairs)
+        for clause in serving_clauses(c.parameter, variable, size, tuple(sorted(sample))):
+            formula.add(*clause)
+    keys = dict.fromkeys(name[2] for name in variable if name[0] == "keeps")
     for key in keys if c.parameter == "proper_compression" else ():
         c.work(plain=30 * len(c.rows) * len(c.splitting))
         formula.add(*(variable["is", key, table] for table in sorted(c.rows.tables)))
         for table in sorted(c.rows.tables):
             for literal in c.labels(table, c.splitting):
-                formula.add(-variable["is", key, table], decodes(key, literal))
+                formula.add(-variable["is", key, table], decodes_to(variable, key, literal))
 
 
 def _no_smaller_scheme(c: Profiled, bound: int, evidence: NoSolution) -> int:

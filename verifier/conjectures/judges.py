@@ -15,6 +15,7 @@ import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.checker.unknowns.arithmetic import CONDITIONS
 from verifier.conjectures import spans
 from verifier.conjectures.candidates import Candidate, Sealed, candidate, was_opened
 from verifier.conjectures.claims import Outcome, Values, parse
@@ -25,13 +26,13 @@ from verifier.conjectures.spans import Span
 from verifier.families.base import Listing
 from verifier.families.explicit import Explicit
 from verifier.model.bounds import Result, Undefined
-from verifier.model.domain import Points
+from verifier.model.domain import Cube, Points
 from verifier.model.errors import BadInput, unknown_name
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import Value
 from verifier.model.run import current_run, tick
 from verifier.quantities.evaluating import best_result
-from verifier.quantities.registry import PARAMETERS, Parameter, registered
+from verifier.quantities.registry import PARAMETERS, registered
 from verifier.symmetry.class_orbits import Masks, common_group
 
 if TYPE_CHECKING:
@@ -61,9 +62,11 @@ def _all_rows(points: int) -> list[tuple[str, int]]:
     return [(row, int(row[::-1], 2)) for row in rows_of(points, range(1 << points))]
 
 
-def listed(rows: Rows) -> tuple[Explicit, Listing]:
-    """The class with these rows, and its listing."""
-    matrix = Matrix.from_tables(Points.numbered(len(rows[0])), (int(row[::-1], 2) for row in rows))
+def listed(rows: Rows, *, on_cube: bool = False) -> tuple[Explicit, Listing]:
+    """The class with these rows, and its listing. If so asked, 2^n points are those of the cube, in its order."""
+    points = len(rows[0])
+    domain = Cube(points.bit_length() - 1) if on_cube and points.bit_count() == 1 else Points.numbered(points)
+    matrix = Matrix.from_tables(domain, (int(row[::-1], 2) for row in rows))
     concepts = Explicit(matrix.domain, matrix.rows)
     return concepts, Listing(matrix, concepts.concept)
 
@@ -72,8 +75,8 @@ def _shape(rows: Rows) -> dict[str, Span | None]:
     return {"size": spans.point(len(rows)), "points": spans.point(len(rows[0]))}
 
 
-def _require_plain_points(name: str, parameter: Parameter) -> None:
-    if parameter.needs_cube:
+def _require_no_basis(name: str) -> None:
+    if name in ("margin", "weight"):
         raise BadInput(
             f"{name} is defined only on the cube, and a claim is tried on classes over plain points; "
             f"in a callable, give verifier.{name} a basis"
@@ -163,9 +166,11 @@ class TextJudge(Judge):
         self.text = text
         names = parse(text).names
         named = {name: parameter_named(name) for name in sorted(names)}
-        for name, parameter in named.items():
-            _require_plain_points(base_name(name), parameter)
-        order = list(PARAMETERS)  # the cheap come first
+        for name in named:
+            _require_no_basis(base_name(name))
+        self.on_cube = any(parameter.needs_cube for parameter in named.values())
+        # The cheap come first, and so do the conditions, to which a claim may be restricted.
+        order = list(dict.fromkeys(["size", "points", *sorted(CONDITIONS), *PARAMETERS]))
         self.names = sorted(names, key=lambda name: (name not in order, order.index(base_name(name))))
         self.symmetry = common_group(parameter.invariant_under for parameter in named.values())
         self.invariant = True
@@ -185,7 +190,7 @@ class TextJudge(Judge):
 
     def values_of(self, rows: Rows) -> Values:
         """Those of all the claim's parameters, by their own searches."""
-        return {name: self._search(name, listed(rows), lambda _: False) for name in self.names}
+        return {name: self._search(name, listed(rows, on_cube=self.on_cube), lambda _: False) for name in self.names}
 
     def _search(
         self, name: str, listed_class: tuple[Explicit, Listing], enough: Callable[[Result[Any]], bool]
@@ -205,6 +210,18 @@ class TextJudge(Judge):
         return parse(self.text).slack(self._padded(finding.values))
 
     def outcomes(self, points: int, masks: Masks, until: float) -> NDArray[np.int8]:
+        if not (conditions := [name for name in self.names if name in CONDITIONS]):
+            return self._outcomes(points, masks, until)
+        # Few classes meet a condition, and a claim that is restricted to those needs no more of the others.
+        outcomes, _ = self._by_kernels(conditions, points, masks, inequalities=False)
+        if len(places := np.flatnonzero(outcomes == Outcome.UNDECIDED)):
+            rest = self._outcomes(points, masks[places], until)
+            outcomes[places[: len(rest)]] = rest
+            if len(rest) < len(places) or rest[-1] == Outcome.REFUTED:
+                return outcomes[: places[len(rest) - 1] + 1]
+        return outcomes
+
+    def _outcomes(self, points: int, masks: Masks, until: float) -> NDArray[np.int8]:
         counted = [name for name in self.names if kernel_of(name)]
         outcomes, known = self._by_kernels(counted, points, masks, inequalities=False)
         if len(counted) == len(self.names):
@@ -248,7 +265,8 @@ class TextJudge(Judge):
 
     def _complete(self, rows: Rows, known: Values, in_full: bool, inequalities: bool) -> Finding:
         tick()
-        listed_class, searched = listed(rows), dict(known) | (_shape(rows) if inequalities else {})
+        listed_class = listed(rows, on_cube=self.on_cube)
+        searched = dict(known) | (_shape(rows) if inequalities else {})
 
         def widened(values: Values) -> Values:
             return implied(values, self.names) if inequalities else values
@@ -344,8 +362,9 @@ class CallableJudge(Judge):
             if (counted := quickly(name, values)) is not None:
                 return counted
             if (span := values.get(name)) is None:
-                _require_plain_points(name, parameter := parameter_named(name, self.parameters))
-                concepts, listing = listed(rows)
+                _require_no_basis(base_name(name))
+                parameter = parameter_named(name, self.parameters)
+                concepts, listing = listed(rows, on_cube=parameter.needs_cube)
                 question = parameter.ask(concepts).sharing(listing)
                 span = values[name] = _span(best_result(question, current_run()))
             if not span.exact or not isinstance(span.low, Fraction):

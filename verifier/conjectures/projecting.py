@@ -10,7 +10,7 @@ from itertools import combinations
 from verifier.families.explicit import Explicit
 from verifier.model.bounds import UNBOUNDED, ZERO, Bound, Ground, Result, Undefined
 from verifier.model.domain import Points
-from verifier.model.errors import unknown_name
+from verifier.model.errors import BadInput, unknown_name
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, spend
 from verifier.quantities.evaluating import best_result
@@ -30,6 +30,8 @@ def parameter_named(name: str, parameters: Mapping[str, Parameter] = PARAMETERS)
     if (base := base_name(name)) not in parameters:
         raise unknown_name("parameter", base, parameters)
     inner = parameters[base]
+    if inner.needs_cube and base != name:
+        raise BadInput(f"{base} is defined only on the cube, which a restriction is not")
     return inner if base == name else replace(inner, quantity=Projected, arguments={"inner": inner}, resumable=False)
 
 

@@ -18,9 +18,11 @@ from verifier.quantities.inequalities import INEQUALITIES
 
 @cache
 def helpers_of(name: str) -> tuple[str, ...]:
-    """For a parameter with no kernel, those with one that share an inequality with it. They are much cheaper."""
-    pairs = ({inequality.left.name, inequality.right.name} for inequality in INEQUALITIES)
+    """For a parameter with no kernel, the nearest that have one along the inequalities. They are much cheaper."""
+    pairs = [{inequality.left.name, inequality.right.name} for inequality in INEQUALITIES]
     beside = {other for pair in pairs if name in pair for other in pair}
+    if beside.isdisjoint(KERNELS):
+        beside = {other for pair in pairs if beside & pair for other in pair}
     return () if name in KERNELS else tuple(other for other in KERNELS if other in beside)
 
 

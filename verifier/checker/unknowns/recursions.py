@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, count
 from typing import Any
 
+from verifier.checker.compression import COMPRESSION_RULES, SchemeVariables, decodes_to, serving_clauses
 from verifier.checker.errors import Rejected
+from verifier.checker.evidence.profile import Numbers
 from verifier.checker.unknowns.circuits import ALWAYS, NEVER, WHOLE_CUBE, Subcube, UnknownClass, on_subcubes, subsets
 
 Threshold = Callable[[UnknownClass, int], int]
@@ -35,18 +37,109 @@ class Recursion:
     kept_by_flips: bool = True
 
 
-def _size(unknown: UnknownClass, k: int) -> int:
-    reached = [ALWAYS] + [NEVER] * k  # how many concepts there are so far, at least
-    for member, functions in Counter(map(unknown.holds, range(1 << unknown.points))).items():
-        with_it = [unknown.all([member, reached[max(0, count - functions)]]) for count in range(k + 1)]
+def _so_many(unknown: UnknownClass, functions: Iterable[int], k: int) -> int:
+    """At least k of the functions are concepts."""
+    reached = [ALWAYS] + [NEVER] * k  # how many there are so far, at least
+    for member, alike in Counter(map(unknown.holds, functions)).items():
+        with_it = [unknown.all([member, reached[max(0, least - alike)]]) for least in range(k + 1)]
         reached = list(map(unknown.any, zip(reached, with_it, strict=True)))
     return reached[k]
 
 
-def _vc(unknown: UnknownClass, k: int) -> int:
+def _graph_degree(unknown: UnknownClass, k: int) -> int:
     return unknown.any(
-        unknown.all(unknown.some((fixed, ones)) for ones in subsets(fixed)) for fixed in unknown.distinct_point_sets(k)
+        unknown.all([unknown.holds(f), _so_many(unknown, (f ^ x for x in unknown.point_sets(1)), k)])
+        for f in unknown.functions
     )
+
+
+def _shatters(unknown: UnknownClass, fixed: int) -> int:
+    return unknown.all(unknown.some((fixed, ones)) for ones in subsets(fixed))
+
+
+def _vc(unknown: UnknownClass, k: int) -> int:
+    return unknown.any(_shatters(unknown, fixed) for fixed in unknown.distinct_point_sets(k))
+
+
+def _maximum(unknown: UnknownClass, _: int) -> int:
+    """The other functions then have `vc` just points - `vc` - 1. If they do, Sauer's lemma is tight for both."""
+    others, points = unknown.like([-member for member in unknown.members]), unknown.points
+    return -unknown.any(unknown.all([_vc(unknown, d), _vc(others, points - d)]) for d in range(points + 1))
+
+
+def _extremal(unknown: UnknownClass, _: int) -> int:
+    """The class holds a whole cube on each set that it shatters, so the other functions do not shatter the rest."""
+    others, points = unknown.like([-member for member in unknown.members]), unknown.points
+    sets = (fixed for size in range(points + 1) for fixed in unknown.distinct_point_sets(size))
+    return -unknown.any(
+        unknown.all([_shatters(unknown, fixed), _shatters(others, (1 << points) - 1 - fixed)]) for fixed in sets
+    )
+
+
+# Flips change the next three. A symmetry of the class may flip, so they use no list that has one item of each orbit.
+
+
+def _intersection_closed(unknown: UnknownClass, _: int) -> int:
+    """A function is a concept if there are concepts above it, and each of its zeros is a zero of one of them."""
+
+    def is_a_meet(f: int) -> int:
+        return unknown.all([unknown.some((f, f)), *(unknown.some(zero) for zero, _ in unknown.halves((f, f)))])
+
+    return unknown.all(unknown.any([unknown.holds(f), -is_a_meet(f)]) for f in range(1 << unknown.points))
+
+
+def _threshold_dim(unknown: UnknownClass, k: int) -> int:
+    @cache
+    def steps_down(fixed: int, ones: int) -> int:
+        below = (steps_down(fixed, ones - x) for x in single_points if ones & x)
+        return unknown.all([unknown.some((fixed, ones)), unknown.any(below)]) if ones else ALWAYS
+
+    single_points = unknown.point_sets(1)
+    return unknown.any(steps_down(fixed, fixed) for fixed in unknown.point_sets(k))
+
+
+def _dual_vc(unknown: UnknownClass, k: int) -> int:
+    """On some 2^k points, each of k concepts halves all the cells into which those before it have cut them."""
+
+    @cache
+    def cut(cells: frozenset[int]) -> int:
+        if len(cells) == 1 << k:
+            return ALWAYS
+        ways, fixed = [], sum(cells)
+        for ones in subsets(fixed):
+            if all(2 * (cell & ones).bit_count() == cell.bit_count() for cell in cells):
+                parts = frozenset(cell & side for cell in cells for side in (ones, ~ones))
+                ways.append(unknown.all([unknown.some((fixed, ones)), cut(parts)]))
+        return unknown.any(ways)
+
+    return unknown.any(cut(frozenset([fixed])) for fixed in unknown.point_sets(1 << k))
+
+
+def _either_way(unknown: UnknownClass, subcube: Subcube) -> list[tuple[Subcube, Subcube]]:
+    return [pair for no, yes in unknown.halves(subcube) for pair in ((no, yes), (yes, no))]
+
+
+@on_subcubes
+def _eluder(unknown: UnknownClass, subcube: Subcube, steps: int) -> int:
+    """Each of so many labels of one concept rules out another that has the earlier ones."""
+    if not steps:
+        return unknown.some(subcube)
+    return unknown.any(
+        unknown.all([unknown.some(other), _eluder(unknown, kept, steps - 1)])
+        for kept, other in _either_way(unknown, subcube)
+    )
+
+
+@on_subcubes
+def _self_directed(unknown: UnknownClass, subcube: Subcube, mistakes: int) -> int:
+    """A learner that chooses its points makes at most so many."""
+    if mistakes < 0:
+        return -unknown.some(subcube)
+    guesses = (
+        unknown.all([_self_directed(unknown, right, mistakes), _self_directed(unknown, wrong, mistakes - 1)])
+        for right, wrong in _either_way(unknown, subcube)
+    )
+    return unknown.any([-unknown.many(subcube), *guesses])
 
 
 @on_subcubes
@@ -194,12 +287,56 @@ def _clashes(unknown: UnknownClass, k: int, sets: Sequence[int]) -> tuple[bool, 
     return True, unknown.any(unknown.all(map(unknown.holds, pair)) for pair in pairs)
 
 
+def scheme_conditions(form: str, unknown: UnknownClass, k: int) -> list[tuple[int, Numbers]]:
+    """Pairs of a literal about the class and a clause about a scheme, whose own variables count from 1.
+
+    The class has a scheme of size below k just if the clauses of the true literals have a solution.
+    """
+
+    def labels(fixed: int, ones: int) -> Numbers:
+        return tuple(sorted(x + 1 if ones >> x & 1 else -x - 1 for x in range(unknown.points) if fixed >> x & 1))
+
+    if (form, k) not in unknown.memory:
+        variable: SchemeVariables = defaultdict(count(1).__next__)
+        everything, conditions = (1 << unknown.points) - 1, unknown.memory.setdefault((form, k), [])
+        for cube in ((fixed, ones) for fixed in subsets(everything) for ones in subsets(fixed)):
+            sample, fits = labels(*cube), unknown.some(cube)
+            conditions += ((unknown.all([fits]), clause) for clause in serving_clauses(form, variable, k - 1, sample))
+            for f in subsets(everything) if form == "proper_compression" and len(sample) < k else ():
+                differs = tuple(-decodes_to(variable, sample, literal) for literal in labels(everything, f))
+                conditions.append((unknown.all([fits, -unknown.holds(f)]), differs))
+    return list(unknown.memory[form, k])
+
+
+def _has_scheme(form: str, unknown: UnknownClass, k: int) -> int:
+    if len(unknown.members) < 1 << unknown.points:  # as for a teacher
+        return ALWAYS
+    circuit, exists = unknown.circuit, unknown.circuit.variable()
+    variable = defaultdict[int, int](circuit.variable)
+    for applies, clause in scheme_conditions(form, unknown, k):
+        circuit.require(-exists, -applies, *(variable[each] if each > 0 else -variable[-each] for each in clause))
+    return exists
+
+
+def _scheme_fails(form: str, unknown: UnknownClass, k: int, true_variables: Sequence[int]) -> tuple[bool, int]:
+    """If no scheme is smaller than k, then under any values of a scheme's variables, a clause that applies is false."""
+    true = set(true_variables)
+    return True, unknown.any(
+        applies
+        for applies, clause in scheme_conditions(form, unknown, k)
+        if not any((each > 0) == (abs(each) in true) for each in clause)
+    )
+
+
 def _queries(unknown: UnknownClass, k: int, membership: bool) -> int:
     return -_learnt(unknown, WHOLE_CUBE, k - 1, membership)
 
 
 RECURSIONS: dict[str, Recursion] = {
-    "size": Recursion(_size, values=lambda points: range(1, 2**points + 1)),
+    "size": Recursion(
+        lambda unknown, k: _so_many(unknown, range(1 << unknown.points), k),
+        values=lambda points: range(1, 2**points + 1),
+    ),
     "points": Recursion(lambda unknown, k: NEVER, values=lambda points: range(points, points + 1)),
     "vc": Recursion(_vc),
     "littlestone": Recursion(lambda unknown, k: _mistake_tree(unknown, WHOLE_CUBE, k)),
@@ -222,22 +359,22 @@ RECURSIONS: dict[str, Recursion] = {
     "eq_mq": Recursion(partial(_queries, membership=True), values=lambda points: range(1, points + 2)),
     # Uncorrelated concepts are linearly independent.
     "sq_dim": Recursion(_sq_dim, values=lambda points: range(1, points + 1)),
+    "maximum": Recursion(_maximum, values=lambda _: range(2)),
+    "extremal": Recursion(_extremal, values=lambda _: range(2)),
+    "intersection_closed": Recursion(_intersection_closed, values=lambda _: range(2), kept_by_flips=False),
+    "graph_degree": Recursion(_graph_degree),
+    "dual_vc": Recursion(_dual_vc, values=lambda points: range(points.bit_length()), kept_by_flips=False),
+    "self_directed": Recursion(lambda unknown, k: -_self_directed(unknown, WHOLE_CUBE, k - 1)),
+    "eluder": Recursion(lambda unknown, k: _eluder(unknown, WHOLE_CUBE, k)),
+    "threshold_dim": Recursion(_threshold_dim, kept_by_flips=False),
+    **{
+        form: Recursion(if_below=partial(_has_scheme, form), lemma=partial(_scheme_fails, form))
+        for form in COMPRESSION_RULES
+    },
     # Of the rest only the ranges are given, so that inequalities can speak of them.
     "csq_dim": Recursion(),  # the points' indicators serve
     "boolean_csq_dim": Recursion(values=lambda points: range(2**points + 1)),
-    "maximum": Recursion(values=lambda _: range(2)),
-    "extremal": Recursion(values=lambda _: range(2)),
-    "intersection_closed": Recursion(values=lambda _: range(2), kept_by_flips=False),
     "sign_rank": Recursion(),
-    "graph_degree": Recursion(),
-    "dual_vc": Recursion(kept_by_flips=False),
-    "self_directed": Recursion(),
-    "eluder": Recursion(),
-    "threshold_dim": Recursion(kept_by_flips=False),
-    "compression": Recursion(),
-    "unlabelled_compression": Recursion(),
-    "proper_compression": Recursion(),
-    "stable_compression": Recursion(),
 }
 
 

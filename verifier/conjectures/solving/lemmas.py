@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from itertools import combinations, count
 from typing import Any
 
 import numpy as np
 
+from verifier.checker.compression import COMPRESSION_RULES
+from verifier.checker.unknowns.circuits import Circuit
+from verifier.checker.unknowns.formula import any_class
+from verifier.checker.unknowns.recursions import scheme_conditions
 from verifier.dimensions.no_clash import no_clash_teacher
+from verifier.encodings.formula import Formula
 from verifier.model.domain import Points
 from verifier.model.matrix import Matrix
 from verifier.model.run import tick
+from verifier.solvers.sat import Cadical
 
 Learner = Callable[[list[int], int, int], Any]
 """From the tables of a class, its points and k: a hint whose lemma is false on the class, or None if there is none."""
 
 _MOST_POINTS_FOR_TEACHERS = 10
 _PASSES = 3
+_MOST_POINTS_FOR_SCHEMES = 6
+_WORK_PER_SCHEME, _WORK_PER_FUNCTION = 5000, 50
+"""In conflicts."""
 
 
 def _sets(points: int, size: int) -> list[int]:
@@ -67,8 +76,41 @@ def _teacher_of_the_cube(points: int) -> list[int]:
     ]
 
 
+def _scheme_for_more(form: str, tables: list[int], points: int, k: int) -> list[int] | None:
+    """The true variables of a scheme for the class, which is made to serve as many more functions as it easily can."""
+    if points > _MOST_POINTS_FOR_SCHEMES:
+        return None
+    members, offset, formula = _schemes(form, points, k)
+    solver, functions = Cadical(formula), range(1 << points)
+    solver.load()
+    inside = [members[f] for f in tables]
+    others = sorted(functions, key=lambda f: min((f ^ table).bit_count() for table in tables))[len(tables) :]
+    if form == "proper_compression":  # a scheme for a larger class may decode to a function that this one lacks
+        inside, others = inside + [-members[f] for f in others], []
+    if not solver.run_slice(_WORK_PER_SCHEME, inside):
+        return None
+    model = solver.true_literals()
+    for f in others:
+        if solver.run_slice(_WORK_PER_FUNCTION, [*inside, members[f]]):
+            inside.append(members[f])
+            model = solver.true_literals()
+    return [literal - offset for literal in model[offset:] if literal > 0]
+
+
+@lru_cache(maxsize=8)
+def _schemes(form: str, points: int, k: int) -> tuple[Sequence[int], int, Formula]:
+    """The members of a class, its last variable, and the formula that says that it has a scheme of size below k."""
+    unknown, formula = any_class(circuit := Circuit(), points), Formula()
+    conditions, offset = scheme_conditions(form, unknown, k), circuit.variables
+    for applies, clause in conditions:
+        circuit.require(-applies, *(each + offset if each > 0 else each - offset for each in clause))
+    formula.clauses = circuit.clauses
+    return unknown.members, offset, formula
+
+
 LEARNERS: dict[str, tuple[bool, Learner]] = {
     "rtd": (False, _rounds_until_stuck),
     "nctd": (True, _teacher_of_all_functions),
+    **{form: (True, partial(_scheme_for_more, form)) for form in COMPRESSION_RULES},
 }
 """For each parameter, the truth value of "at least k" that its lemmas restrain, and how to find one."""

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import permutations
 
+from verifier.checker.compression import COMPRESSION_RULES
 from verifier.checker.unknowns.arithmetic import names_in
 from verifier.checker.unknowns.circuits import Circuit, UnknownClass
 from verifier.checker.unknowns.formula import ClaimFormula, always_defined, any_class, claim_tree, negation
 from verifier.checker.unknowns.recursions import RECURSIONS, recursion_of
+from verifier.conjectures.projecting import base_name
 from verifier.model import limits
 from verifier.model.errors import TooLarge
 from verifier.model.run import tick
@@ -28,16 +30,25 @@ class _WatchedCircuit(Circuit):
 
     def __init__(self, most_clauses: float = math.inf) -> None:
         super().__init__()
-        self._most_clauses = most_clauses
+        self._most_clauses, self._gates_asked = most_clauses, 0
 
     def variable(self) -> int:
         if not self.variables % 64:
-            tick()
-            if len(self.clauses) > self._most_clauses:
-                raise TooLarge("the formula is larger than this try may be")
-            FORMULA_CLAUSES.check(max(self.variables, len(self.clauses)), "the formula", "ask about fewer points")
-            limits.check_memory(_BYTES_PER_CLAUSE * len(self.clauses), "the formula", "ask about fewer points")
+            self._check(max(self.variables, len(self.clauses)))
         return super().variable()
+
+    def all(self, literals: Iterable[int]) -> int:
+        self._gates_asked += 1
+        if not self._gates_asked % 1024:  # under a group, most of a long walk may lead to gates that exist
+            self._check(self._gates_asked)
+        return super().all(literals)
+
+    def _check(self, size: int) -> None:
+        tick()
+        if size > self._most_clauses:
+            raise TooLarge("the formula is larger than this try may be")
+        FORMULA_CLAUSES.check(size, "the formula", "ask about fewer points")
+        limits.check_memory(_BYTES_PER_CLAUSE * size, "the formula", "ask about fewer points")
 
 
 @dataclass(frozen=True)
@@ -81,6 +92,11 @@ class Problem:
         """Whether the solver knows something of every parameter that the claim reads."""
         recursions = map(recursion_of, self.names)
         return self.claim != _UNKNOWN_CLAIM and all(each and (each.at_least or each.lemma) for each in recursions)
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether it knows that on many points too. If not, it proposes blindly, so only small classes are judged."""
+        return self.is_encoded and COMPRESSION_RULES.keys().isdisjoint(map(base_name, self.names))
 
     def is_defined_on(self, points: Iterable[int]) -> bool:
         """True only if the claim has a value on every class with one of these numbers of points."""

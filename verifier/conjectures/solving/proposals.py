@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from verifier.checker.compression import COMPRESSION_RULES
 from verifier.checker.unknowns.formula import ClaimFormula
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.judges import Judge, Rows, rows_of
@@ -13,7 +14,7 @@ from verifier.conjectures.solving.lemmas import LEARNERS
 from verifier.encodings.formula import Formula
 from verifier.solvers.sat import Cadical
 
-_WORK_PER_LEMMA, _WORK_PER_JUDGEMENT = 20, 250
+_WORK_PER_LEMMA, _WORK_PER_JUDGEMENT, _WORK_PER_SCHEME = 20, 250, 500
 """Work is counted in the solver's conflicts, so that runs repeat."""
 _USUAL_CLAUSES = 200_000
 """A conflict in a larger formula counts for more."""
@@ -76,7 +77,7 @@ class Proposer:
                 if is_relied_on and learn and (hint := learn(tables, unknown.points, k)) is not None:
                     self.formula.add_lemma(name, k, hint)
                     self.lemmas.append((name, k, hint))
-                    return _WORK_PER_LEMMA
+                    return _WORK_PER_SCHEME if name in COMPRESSION_RULES else _WORK_PER_LEMMA
             rows = rows_of(unknown.points, tables)
             outcome = self.judge.examine(rows).outcome if self.judge else Outcome.REFUTED
             if outcome == Outcome.REFUTED:

@@ -87,7 +87,7 @@ class Rounds:
         width = int(min(max(1, progress.units), _MOST_UNITS_IN_A_ROUND, units - progress.units))
         agenda: list[Task] = []
         # Walks need no preparation, and are the best hope where the solver knows little of the claim.
-        kinds = ["constructions", "groups", "cube", "walks"][:: 1 if self.problem.is_encoded else -1]
+        kinds = ["constructions", "groups", "cube", "walks"][:: 1 if self.problem.is_guided else -1]
         for unit, kind in product(range(width), kinds):
             if kind == "cube":
                 agenda += [(kind, cube) for cube in progress.cubes[unit : unit + 1]]
@@ -145,7 +145,7 @@ class Rounds:
 
     def _constructions(self) -> list[Rows]:
         problem = self.problem
-        return constructions(self.judge, problem.names, self.swept, self.points, guided=problem.is_encoded)
+        return constructions(self.judge, problem.names, self.swept, self.points, guided=problem.is_guided)
 
     def _under_a_group(self, least_points: int, number: int) -> Rows:
         """Two groups in three act on the most points. The third goes through the other numbers of points in turn."""

@@ -112,7 +112,7 @@ def proposer_under(group: SignedGroup, judge: Judge, problem: Problem, most_clau
     """A search among the classes that the group keeps. Raises `TooLarge` if the formula would be."""
     problem = problem if problem.helpers else replace(problem, theorems=())  # they would only cost time here
     formula = problem.on_class(group.points, partial(_class_under, group), most_clauses)
-    unguided = most_clauses < math.inf and not problem.is_encoded
+    unguided = most_clauses < math.inf and not problem.is_guided
     return Proposer(formula, judge, _MOST_CONCEPTS_UNGUIDED if unguided else math.inf)
 
 
