@@ -82,6 +82,7 @@ def test_declared_orbits_give_counts_and_certified_margins(tmp_path):
     assert verifier.count("dictator:n=4", engine="sat").value == 8
     verifier.margin("dictator:n=4", certificate=tmp_path / "margin.json")
     assert verifier.recheck(tmp_path / "margin.json").value == Fraction(1)
+    assert len(verifier.margin("dictator:n=6").proof().question["class"]) == 12  # a reader need not have the family
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -12,7 +12,7 @@ from verifier.model.errors import TooLarge
 from verifier.model.limits import TABLE_POINTS
 
 _FEWEST_POINTS = 2**13
-_POINTS_PER_NODE = 128
+_POINTS_PER_NODE = 256
 """Measured: with fewer points, in all or for each node, a pass over the table is the quicker."""
 
 

@@ -84,7 +84,7 @@ class ClassMargin(BasisQuestion[Margins]):
         from verifier.margins.proving import margin_evidence
 
         if found := result.found:
-            question = self.stated(basis=self.basis, by_name=found.cover.rests_on_family)
+            question = self.stated(basis=self.basis, by_name=found.cover.is_for_halfspaces)
             yield Certificate(
                 "margin", question, found.lower, found.upper, margin_evidence(found, self.voters, question)
             )

@@ -74,7 +74,7 @@ class ClassWeight(BasisQuestion[Weights]):
         from verifier.margins.proving import weight_evidence
 
         if found := result.found:
-            question = self.stated(basis=self.basis, by_name=found.cover.rests_on_family)
+            question = self.stated(basis=self.basis, by_name=found.cover.is_for_halfspaces)
             yield Certificate(
                 "weight", question, found.lower, found.upper, weight_evidence(found, self.voters, question)
             )

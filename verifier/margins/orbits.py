@@ -27,12 +27,14 @@ class Cover:
     by: Reason = "symmetries"
     """Why, in the words of a certificate."""
     symmetries: tuple[Symmetry, ...] = ()
-    """Those that lead from the members to the whole class, if that is the reason."""
+    """Those that were found to lead from the members to the whole class, if that is the reason."""
+    operations: Invariance = Invariance.NONE
+    """Those whose orbits the family has named, if that is the reason."""
 
     @property
-    def rests_on_family(self) -> bool:
-        """Whether a certificate must name the family, and cannot hold its rows."""
-        return self.by != "symmetries"
+    def is_for_halfspaces(self) -> bool:
+        """Whether it rests on more than symmetries. A certificate must then name the family, and not hold its rows."""
+        return self.by in ("sorted weights", "hardest")
 
 
 NO_COVER = Cover(())
@@ -63,9 +65,7 @@ def orbit_cover(concepts: ConceptClass, cube: Cube, basis: Basis) -> Cover | Non
         for symmetry in concepts.symmetries.generators(cube.n):
             if (finder.find(unsigned(symmetry.apply(functions))) < 0).any():
                 return None
-    if cube.n > MOST_VARIABLES_TO_LIST:
-        return Cover(tuple(chosen), "orbits")
-    return Cover(tuple(chosen), "symmetries", tuple(concepts.symmetries.generators(cube.n)))
+    return Cover(tuple(chosen), "orbits", operations=concepts.symmetries)
 
 
 def listed_cover(listing: Listing, basis: Basis) -> Cover:

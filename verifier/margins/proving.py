@@ -25,19 +25,13 @@ from verifier.families.base import Representation
 from verifier.families.basis import Basis
 from verifier.formats.question import member_writer
 from verifier.margins.branching import Branch
-from verifier.margins.orbits import Cover
+from verifier.margins.orbits import MOST_VARIABLES_TO_LIST, Cover
 from verifier.model.data import Json
 
 if TYPE_CHECKING:
     from verifier.margins.class_margin import Margins
     from verifier.margins.class_weight import Weights
     from verifier.margins.weight import Tree
-
-_RESTING_ON_FAMILY: dict[str, ClassCover] = {
-    "sorted weights": BySortedWeights(),
-    "orbits": ByOrbits(),
-    "hardest": ByHardest(),
-}
 
 
 def margin_evidence(found: Margins, basis: Basis, question: Json) -> MarginEvidence:
@@ -86,14 +80,18 @@ def _class_votes(
 ) -> ClassVotes:
     used, write = _UsedVoters(basis, question), member_writer(question["class"], basis.domain)
     votes = tuple(Vote(write(concept), used.combination(weights)) for concept, weights in weighted)
-    return ClassVotes(used.functions(), votes, cover_evidence(cover))
+    return ClassVotes(used.functions(), votes, cover_evidence(cover, question))
 
 
-def cover_evidence(cover: Cover) -> ClassCover:
-    """Why the cover's members stand for the class."""
-    if cover.rests_on_family:
-        return _RESTING_ON_FAMILY[cover.by]
-    return BySymmetries(symmetries=tuple(Substitution(move.variables, move.negate) for move in cover.symmetries))
+def cover_evidence(cover: Cover, question: Json) -> ClassCover:
+    """Why the cover's members stand for the class. Orbits are left to the family's word only if its rows are many."""
+    if cover.is_for_halfspaces:
+        return ByHardest() if cover.by == "hardest" else BySortedWeights()
+    n = question["domain"].get("n", 0)
+    if cover.by == "orbits" and n > MOST_VARIABLES_TO_LIST and not isinstance(question["class"], list):
+        return ByOrbits()
+    moves = (*cover.symmetries, *cover.operations.generators(n))
+    return BySymmetries(symmetries=tuple(Substitution(move.variables, move.negate) for move in moves))
 
 
 class _UsedVoters:

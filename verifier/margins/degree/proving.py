@@ -22,5 +22,5 @@ def degree_evidence(found: Degrees, cube: Cube, question: Json) -> DegreeEvidenc
     if found.polynomials is not None:
         pairs = zip(found.cover.members, found.polynomials, strict=True)
         polynomials = tuple(SignPolynomial(write(concept), tuple(terms.items())) for concept, terms in pairs)
-        upper = ClassPolynomials(polynomials, cover_evidence(found.cover))
+        upper = ClassPolynomials(polynomials, cover_evidence(found.cover, question))
     return DegreeEvidence(lower, upper)

@@ -117,7 +117,7 @@ class ThresholdDegree(Quantity[Degrees]):
         from verifier.margins.degree.proving import degree_evidence
 
         if found := result.found:
-            question, bounds = self.stated(by_name=found.cover.rests_on_family), self._result(found)
+            question, bounds = self.stated(by_name=found.cover.is_for_halfspaces), self._result(found)
             evidence = degree_evidence(found, self.cube, question)
             yield Certificate("threshold-degree", question, bounds.lower.value, bounds.upper.value, evidence)
 
@@ -151,7 +151,7 @@ def _from_margins(found: Margins) -> Degrees:
             highest = cube.from_bits([margin.weights.get(variable, 0) > 0 for variable in range(1, cube.n + 1)])
             extremes = Distribution([(highest, 1), (cube.size - 1 - highest, 1)])
             return Degrees(Hard(1, concept, extremes), polynomials, found.cover)
-    return Degrees(None, polynomials, found.cover) if found.cover.by in ("symmetries", "orbits") else Degrees()
+    return Degrees() if found.cover.is_for_halfspaces else Degrees(None, polynomials, found.cover)
 
 
 def _text(polynomial: Polynomial, cube: Cube) -> str:
