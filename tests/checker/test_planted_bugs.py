@@ -138,12 +138,12 @@ BUGS = {
         (verifier.weight, "table:0001", {}),
         True,
     ),
-    "weight: no path is violated": (
+    "margin: no path is violated": (
         "margins.paths:Paths.violated",
         lambda search: (
             lambda paths, weights: (weights.denominator, []) if any(weights.numerators) else search(paths, weights)
         ),
-        (verifier.weight, "voting:[40; 9, 8, 7, 6, 5, 4, 3, 2, 1, 10, 11, 12, 13, 14, 15]", {}),
+        (verifier.margin, f"voting:[40; {' '.join(map(str, range(1, 26)))}]", {}),
         True,
     ),
     "threshold-degree: the uniform distribution is overrated": (

@@ -1,8 +1,8 @@
 """Polynomials with the signs of one concept, or a distribution that shows there are none of some degree.
 
-Swapping interchangeable variables keeps a polynomial's degree and signs, and so does averaging over the swaps (Minsky
-and Papert). So points and monomials matter only by type: how many variables of each group they have. Within this
-module a variable that is 1 counts as -1, so that a monomial S at a point x is (-1)^|S ∩ x|, the same as x at S.
+Swapping interchangeable variables keeps a polynomial's degree and signs, and so does averaging over the swaps. So
+points and monomials matter only by type: how many variables of each group they have. Within this module a variable
+that is 1 counts as -1, so that a monomial S at a point x is (-1)^|S ∩ x|, the same as x at S.
 """
 
 from __future__ import annotations
