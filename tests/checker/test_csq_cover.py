@@ -24,7 +24,7 @@ def test_the_exact_value_is_certified(tmp_path_factory, concepts, masses, boolea
 
 
 def test_a_refutation_with_symmetries_is_exported(tmp_path):
-    answer = verifier.csq_dim("conjunction:n=3", boolean=True, certificate=(file := tmp_path / "c.json"))
+    answer = verifier.csq_dim("singletons:points=7", boolean=True, certificate=(file := tmp_path / "c.json"))
     assert answer.to_json()["rests_on"] == {"lower": "a checked certificate", "upper": "a checked certificate"}
     assert json.loads(file.read_bytes())["evidence"]["refutation"]["symmetries"]
     rechecked = verifier.recheck(file, export=tmp_path)
