@@ -188,3 +188,19 @@ def test_or_else_no_certificate_and_the_reason(file, monkeypatch):
 def test_too_few_concepts_for_a_subclass_are_counted(file):
     assert verifier.fingerprint("rows:01,11", sample={"1": 0}, worst_subclass=True, certificate=file).no
     assert (verifier.recheck(file).kind, verifier.recheck(file).value) == ("count", 1)
+
+
+def test_a_run_on_a_cube_with_no_table():
+    parities, target = "parity:n=40", "formula:x1 ^ x40"
+    question = {"domain": {"n": 40}, "class": parities, "hypotheses": parities, "target": target}
+    evidence = {"queries": [[1], [1, 40]], "counterexamples": ["0" * 39 + "1"], "member": [1, 40]}
+    certificate = {"format": 2, "kind": "run", "question": question, "value": "2", "evidence": evidence}
+    assert check(certificate) == (2, 2)
+    with pytest.raises(Rejected, match="the last query is not the target"):
+        check(altered(certificate, ("evidence", "queries", 1), [1, 39]))
+
+
+@pytest.mark.slow
+def test_a_proof_that_takes_too_long_to_check_gives_way_to_a_weaker_one(file):
+    answer = verifier.fingerprint("decision-list:n=4", worst_subclass=True, certificate=file, time_limit=3)
+    assert verifier.recheck(file).upper == answer.upper

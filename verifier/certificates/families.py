@@ -19,6 +19,7 @@ from verifier.families.settings import Settings
 from verifier.formats.question import NOTATIONS
 from verifier.model import bits
 from verifier.model.domain import Cube, Domain, Points, Words
+from verifier.model.limits import TABLE_POINTS
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import Value
 from verifier.model.run import ticking
@@ -88,11 +89,19 @@ class Member(Function):
 
     @trusted
     def equals(self, other: Function) -> bool:
-        if self._family.domain.size is not None or not isinstance(other, Member):
+        domain = self._family.domain
+        if not isinstance(other, Member) or (domain.size is not None and domain.size <= TABLE_POINTS.value):
             return super().equals(other)
         from verifier.families.comparison import first_difference
+        from verifier.families.diagrams import are_one_function
 
-        return first_difference(self.representation, other.representation, self._family.domain) is None
+        pair = self.representation, other.representation
+        if domain.size is not None and any(each.needs_table for each in pair):
+            return super().equals(other)
+        if isinstance(domain, Words):
+            return (word := first_difference(*pair, domain.cut(None))) is None or word not in domain
+        self._audit.work_out("the decision diagrams of two functions", 0)
+        return are_one_function(*pair, domain) if isinstance(domain, Cube) else super().equals(other)
 
     def least_sum_by_diagram(self, weights: Sequence[tuple[int, int]]) -> int | None:
         from verifier.certificates.halfspaces import least_sum_by_diagram

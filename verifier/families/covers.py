@@ -20,7 +20,7 @@ from verifier.families.closure import afford
 from verifier.families.terms import Signs, Term
 from verifier.model import bits
 from verifier.model.domain import Cube
-from verifier.model.run import tick
+from verifier.model.run import tick, ticking
 
 Subcube = tuple[int, int]
 """A term as two bit masks over a point: the variables that it fixes, and those that it fixes to 1."""
@@ -31,10 +31,10 @@ class TermPool:
 
     def __init__(self, cube: Cube, width: int | None, signs: Signs) -> None:
         self.cube = cube
-        self.terms = list(terms.all_terms(cube.n, width, signs))
+        self.terms = list(ticking(terms.all_terms(cube.n, width, signs)))
         self.subcubes = [
             (sum(1 << cube.n - abs(x) for x in term), sum(1 << cube.n - x for x in term if x > 0))
-            for term in self.terms
+            for term in ticking(self.terms)
         ]
         self.numbers = {subcube: number for number, subcube in enumerate(self.subcubes)}
         self._fixed, self._ones = np.array(self.subcubes, np.int64).T

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from verifier.encodings.diagram import DIAGRAM_NODES, Diagram, DiagramGates
+from verifier.encodings.formula import FALSE
 from verifier.encodings.points import OpenPoint
 from verifier.families.base import Representation
 from verifier.model.domain import Cube
@@ -20,6 +21,13 @@ def diagram_of(function: Representation, cube: Cube) -> Diagram:
     """The diagram of a function that has `label_at`. May be `TooLarge`."""
     gates = DiagramGates(cube.n)
     return gates.diagram(function.label_at(OpenPoint.on_cube(gates, gates.inputs)))
+
+
+def are_one_function(one: Representation, other: Representation, cube: Cube) -> bool:
+    """Whether two functions that have `label_at` agree everywhere. May be `TooLarge`."""
+    gates = DiagramGates(cube.n)
+    point = OpenPoint.on_cube(gates, gates.inputs)
+    return gates.xor(one.label_at(point), other.label_at(point)) == FALSE
 
 
 def diagram_in_place_of_table(function: Representation) -> Diagram | None:

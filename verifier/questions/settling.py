@@ -224,19 +224,17 @@ class _Settling(Generic[Found]):
                 checking = checking.with_overtime(_TO_CHECK - _TO_PROVE)
             except Rejected as error:
                 raise Fault(f"our own evidence was rejected: {error}") from error
-        is_late = False
+        times_stopped = 0
         for proof in reversed(self._proofs):
+            attempt = checking.with_overtime(_TO_DRAW - _TO_CHECK) if times_stopped else checking
             share = 1 if proof is self._proofs[0] else _SHARE_BEFORE_A_WEAKER_PROOF
             try:
-                with checking.within(share * checking.seconds_left).active():
+                with attempt.within(share * attempt.seconds_left).active():
                     return certifying.save(proof, self.answer(), path, excuse)
-            except TooLarge as reason:
-                excuse = str(reason)
-            except Stopped as reason:
-                excuse = str(reason)
-                if is_late:
-                    break
-                checking, is_late = checking.with_overtime(_TO_DRAW - _TO_CHECK), True
+            except (Stopped, TooLarge) as reason:
+                excuse, times_stopped = str(reason), times_stopped + isinstance(reason, Stopped)
+            if times_stopped > 1:
+                break
         subject = "an estimate" if self._result.estimate else "this answer"
         excuse = excuse or f"{subject} has no evidence that can be rechecked"
         kept = f", so {path} is kept" if os.path.exists(path) else ""
