@@ -67,7 +67,7 @@ def test_the_worst_run_of_each_plain_learner(seeds):
         answer = verifier.learn(listed(rows), **options)
         claim = proved(answer)[""]
         if answer.proof().kind == "fingerprint":  # the learner gave up on its one target
-            assert claim.upper == 0 or claim.upper < 1 / (16 * Fraction(options["q"]))
+            assert claim.upper < 1 / (16 * Fraction(options["q"]))
         else:
             assert claim == (math.inf if answer.value is None else answer.value,) * 2
 
@@ -191,7 +191,7 @@ def test_too_few_concepts_for_a_subclass_are_counted(file):
 
 
 def test_a_run_on_a_cube_with_no_table():
-    parities, target = "parity:n=40", "formula:x1 ^ x40"
+    parities, target = "parity:n=40", "formula:~(x1 ^ x40)"
     question = {"domain": {"n": 40}, "class": parities, "hypotheses": parities, "target": target}
     evidence = {"queries": [[1], [1, 40]], "counterexamples": ["0" * 39 + "1"], "member": [1, 40]}
     certificate = {"format": 2, "kind": "run", "question": question, "value": "2", "evidence": evidence}

@@ -17,7 +17,7 @@ from verifier.equivalence.figure_one import Halt
 from verifier.equivalence.learning import LearnerQuestion
 from verifier.equivalence.oracles import EngineOracles, Promises
 from verifier.equivalence.teachers import Query
-from verifier.equivalence.transcript import Ending, Transcript
+from verifier.equivalence.transcript import Ending, Transcript, look_up
 from verifier.equivalence.worst_case import STEPS_PER_WORK, with_counterexample, work_to_ask
 from verifier.families.base import ConceptClass, Listing
 from verifier.families.everything import Everything
@@ -54,7 +54,15 @@ def worst_run_certificates(
 
 
 def failure_certificates(question: LearnerQuestion[Any], shown: Transcript, run: Run) -> Iterator[Certificate[object]]:
-    """For the sample at which a run gave up: that no concept fits it, or else the best share after it."""
+    """For the sample at which a run gave up: that no concept fits it, or else the best share after it.
+
+    For a target that is no hypothesis: that none fits some of its labels.
+    """
+    if shown.ending is Ending.NOT_A_HYPOTHESIS and question.target and (hypotheses := question.usable_hypotheses):
+        labels = look_up(hypotheses, question.target)
+        if isinstance(labels, Sample):
+            yield from nothing_fits(hypotheses, labels)
+            return
     if shown.sample is not None and shown.ending is Ending.OUTSIDE_CLASS:
         yield from nothing_fits(question.concepts, shown.sample)
     elif shown.sample is not None and not shown.size_by_size and question.concepts.domain.size is not None:

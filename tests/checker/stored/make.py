@@ -4,14 +4,11 @@ Those of format 1 are in this folder, and no release writes them any more. A fil
 Once its format is released, it must never be written again.
 """
 
-import json
 from functools import partial
 from pathlib import Path
 
 import verifier
-from verifier.certificates.writing import to_data
 from verifier.model.limits import LISTING_WORK
-from verifier.quantities.proving import joined
 
 FOLDER = Path(__file__).with_name("format-2")
 ROWS = "rows:0001,0010,0100,1000,0111"
@@ -34,14 +31,13 @@ IN_A_PROFILE = (
 
 
 def profiles(texts, certificate, only):
-    proofs = {text: verifier.profile(text, only=only).proof() for text in texts}
-    certificate.write_text(json.dumps(to_data(joined(proofs))) + "\n")
+    return verifier.table(*texts, only=only, jobs=1, certificate=certificate)
 
 
 def by_solver(text, certificate, sample):
     """As for a family that is too large to list."""
     with LISTING_WORK.lowered(0):
-        verifier.count(text, sample=sample, engine="sat", certificate=certificate)
+        return verifier.count(text, sample=sample, engine="sat", certificate=certificate)
 
 
 KINDS = {
