@@ -4,11 +4,15 @@ Each command is a function here. `verifier.classes` makes new classes from old, 
 your own parameter, family, learner or landscape, and `verifier.strategies` draws classes for Hypothesis.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from verifier.model.catalogue import Catalogue
 
 if TYPE_CHECKING:
+    from verifier import classes as classes
+    from verifier import extend as extend
+    from verifier import strategies as strategies
     from verifier.api.certificates import recheck as recheck
     from verifier.api.consistency import consistent as consistent
     from verifier.api.counting import count as count
@@ -84,6 +88,8 @@ __all__ = sorted(set(_NAMES) - {"list"})  # a star import must not hide the buil
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
 
     def __getattr__(name: str) -> Any:
+        if name in ("classes", "extend", "strategies"):
+            return import_module(f"verifier.{name}")
         if name not in _NAMES:
             raise AttributeError(f"module 'verifier' has no attribute {name!r}")
         return _NAMES[name]

@@ -90,3 +90,8 @@ def test_a_script_passes_strict_mypy(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", script]
     run = subprocess.run(command, cwd=Path(verifier.__file__).parent.parent, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
+
+
+def test_the_modules_for_users_need_no_import_of_their_own():
+    script = "import verifier; print(verifier.count(verifier.classes.sets([{1}, {1, 2}])).value, verifier.extend.Run)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).startswith("2 ")
