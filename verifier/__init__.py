@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from verifier.api.profiles import profile as profile
     from verifier.api.refuting import find as find
     from verifier.api.refuting import refute as refute
+    from verifier.api.relations import relations as relations
     from verifier.api.showing import latex as latex
     from verifier.api.showing import plot as plot
     from verifier.api.sign_rank import sign_rank as sign_rank
@@ -74,6 +75,7 @@ _NAMES: Catalogue[Any] = Catalogue(
         "queries": "api.games:queries",
         "recheck": "api.certificates:recheck",
         "refute": "api.refuting:refute",
+        "relations": "api.relations:relations",
         "table": "api.tables:table",
         "sign_rank": "api.sign_rank:sign_rank",
         "threshold_degree": "api.degrees:threshold_degree",

@@ -7,7 +7,8 @@ from tests.brute import conjectures as brute
 from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
 from tests.helpers import run, run_json
 from verifier import BadInput, find, refute
-from verifier.conjectures import hunt
+from verifier.conjectures import hunt, judges
+from verifier.conjectures.judges import listed
 from verifier.conjectures.solving import constructions, exclusion, rounds
 from verifier.questions.settling import watching
 
@@ -156,3 +157,24 @@ def test_exclusion_past_the_sweep():
     assert find("vc == 2", 7, maximize="rtd").value == 3
     assert refute("rtd <= littlestone", 7, inequalities=False).verdict == "holds"
     assert refute("nctd <= vc", 6).verdict == "holds"
+
+
+def test_a_claim_that_is_restricted_to_a_condition_searches_only_those_classes(monkeypatch):
+    searched = []
+    monkeypatch.setattr(judges, "listed", lambda rows, **options: searched.append(rows) or listed(rows, **options))
+    assert refute("implies(maximum, fingerprint > 0)", 3, inequalities=False, jobs=1).verdict == "holds"
+    assert {DEFINITIONS["maximum"]([tuple(map(int, row)) for row in rows], len(rows[0])) for rows in searched} == {1}
+
+
+def test_intersection_closed_classes_are_easy_to_teach():
+    answer = refute("implies(intersection_closed, rtd <= vc)", 5, jobs=1)
+    assert (answer.verdict, answer.symmetry, answer.examined[-1]) == ("holds", "permutations", 37_333_247)
+
+
+def test_the_answer_says_what_was_tried(monkeypatch):
+    monkeypatch.setattr(rounds, "PER_UNIT", {"constructions": 2, "groups": 3, "walks": 1})
+    monkeypatch.setattr(exclusion, "GLANCE", 1)
+    monkeypatch.setattr(hunt, "MOST_POINTS", 2)
+    answer = refute("rtd <= 2 * vc", 7, jobs=1)
+    assert (answer.verdict, answer.tried["walks"], answer.tried["constructions"]) == ("unknown", 1, 2)
+    assert 0 < answer.tried["groups_excluded"] <= answer.tried["groups"] <= 3

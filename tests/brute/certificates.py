@@ -157,6 +157,7 @@ def _chance_of_success(text):
 
 
 VALUE_OF["evolve"] = chance_of_success
+VALUE_OF["relations"] = searches.gap
 
 
 def _in_table(question, name):

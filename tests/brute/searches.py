@@ -2,8 +2,11 @@
 
 import math
 from functools import cache
+from itertools import product
 
+from tests.brute.games import subsets
 from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
+from tests.brute.parameters_compression import compression
 
 MOST_POINTS = 3
 
@@ -13,7 +16,14 @@ class Parameters(dict):
         self.concepts = concepts
 
     def __missing__(self, name):
+        if name == "compression":
+            return compression(self.concepts, len(self.concepts[0]), "labelled")
         return DEFINITIONS[name](self.concepts, len(self.concepts[0]))
+
+
+def every_class(most_points):
+    functions = (list(product((0, 1), repeat=points)) for points in range(1, most_points + 1))
+    return [list(rows) for every in functions for rows in subsets(every) if rows]
 
 
 @cache
@@ -33,3 +43,7 @@ def found(question, name):
     values = _on_every_class(question.get("maximize") or question["minimize"], question["points"])
     reached = [value for value, kept in zip(values, meets, strict=True) if kept]
     return max(reached, default=-math.inf) if question.get("maximize") else min(reached, default=math.inf)
+
+
+def gap(question, name):
+    return max(_on_every_class(name, question["points"]))

@@ -170,6 +170,12 @@ BUGS = {
         (verifier.evolve, "rows:111", EVOLVING | {"distribution": "all"}),
         True,
     ),
+    "refute: the sweep takes one parameter for another": (
+        "conjectures.judges:kernel_of",
+        lambda kernel_of: lambda name: kernel_of("vc"),
+        (verifier.refute, "littlestone <= vc", {"points": 3, "jobs": 1}),
+        False,
+    ),
     "csq-dim: a margin is too high": (
         "margins.csq.problem:Correlators.dimension",
         lambda _: property(lambda found: 1),

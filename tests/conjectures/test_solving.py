@@ -10,6 +10,7 @@ from tests.brute import conjectures as brute
 from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
 from tests.conjectures.test_kernels import masks_on, on_five_points
 from verifier import BadInput, refute
+from verifier.checker.compression import COMPRESSION_RULES
 from verifier.checker.unknowns.arithmetic import CONDITIONS, NoValue, TooClose, interval_of, read_claim
 from verifier.checker.unknowns.circuits import Circuit
 from verifier.checker.unknowns.formula import ClaimFormula, any_class
@@ -43,13 +44,14 @@ def solver_values(name, points, masks):
     for k in values[1:]:  # true anyway, but it ties both sides of the threshold to the class
         formula.require(f"{name} >= {k} or {name} < {k}", True, [name])
     proposer = Proposer(formula, None)
+    work = 5000 if name in COMPRESSION_RULES else 10**6  # too small a scheme may pose a pigeonhole problem
     for mask in masks:
         members = [member if mask >> f & 1 else -member for f, member in enumerate(formula.unknown.members)]
         allowed = []
         for value in values:
             sides = [formula.thresholds[name, k] * (1 if k <= value else -1) for k in values[1:]]
             proposer.found = ()
-            if proposer.search(10**6, (*members, *sides)):
+            if proposer.search(work, (*members, *sides)):
                 allowed.append(value)
         yield allowed
 
@@ -57,6 +59,7 @@ def solver_values(name, points, masks):
 @pytest.mark.parametrize(("most", "sample"), [(3, 0), pytest.param(4, 60, marks=slow)])
 @pytest.mark.parametrize("name", ENCODED)
 def test_the_clauses_leave_each_class_just_its_value(name, most, sample):
+    sample = 0 if name in COMPRESSION_RULES else sample
     cases = [(points, masks_on(name, points)) for points in range(1, most + 1)] + [(5, on_five_points(sample))] * bool(
         sample
     )

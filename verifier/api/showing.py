@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 @checked
 def plot(answer: Answer, file: PathLike | None = None) -> Figure:
-    """Draw an answer of `learn`, `evolve`, `csq_dim(frontier=True)`, `margin`, `list` or `table`, with matplotlib.
+    """Draw an answer of `learn`, `evolve`, `csq_dim(frontier=True)`, `margin`, `list`, `table` or `relations`.
 
-    The figure is also saved if `file` is given, which ends in .svg, .png or .pdf.
+    The figure, which is matplotlib's, is also saved if `file` is given, which ends in .svg, .png or .pdf.
 
     >>> import verifier
     >>> verifier.plot(verifier.learn("singletons:points=8"), "singletons.svg").axes[0].get_xlabel()

@@ -34,6 +34,7 @@ KINDS = {
     "sign-rank": "csq:check_sign_rank",
     "refute": "unknowns.searches:check_refute",
     "find": "unknowns.searches:check_find",
+    "relations": "unknowns.searches:check_relations",
 }
 """The rule for each. It takes a `question`, its `evidence` and an `Audit`, and returns the bounds that are proved."""
 STATED_EXACTLY = {"consistent", "run", "margin", "weight", "threshold-degree", "csq-dim", "tradeoff", "sign-rank"}

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
-from typing import Any
 
 from verifier.checker.audit import Audit, Bounds
 from verifier.checker.evidence.profile import ProfilesEvidence
-from verifier.checker.limits import ticking
-from verifier.checker.profile import NOT_WHOLE, AboutClasses, check_profiles
-from verifier.checker.unknowns.arithmetic import NoValue, TooClose, interval_of, names_in, read_claim
-from verifier.checker.unknowns.searches import reading_claims
+from verifier.checker.profile import AboutClasses, check_profiles
+from verifier.checker.unknowns.arithmetic import NoValue, names_in, read_claim
+from verifier.checker.unknowns.searches import allowed_values, possible_values, reading_claims
 
 
 @dataclass(frozen=True)
@@ -36,25 +32,10 @@ def is_refuted_on(question: AboutTable, proved: Mapping[str, Bounds], audit: Aud
     """Tries the claim on all the values that the bounds allow. Where it is undefined it is not refuted."""
     lower = upper = False
     with reading_claims(question.claim):
-        names = names_in(denial := read_claim(f"not ({question.claim})"))
+        names = names_in(read_claim(denial := f"not ({question.claim})"))
         for label in question.classes:
-            settings, outcomes = question.settings.get(label, {}), set[Fraction | None]()
-            choices = [[settings[name]] if name in settings else _allowed(proved, name, label) for name in names]
-            audit.work_out("the claim on each class", 10 * len(question.claim) * math.prod(map(len, choices)))
-            for values in ticking(product(*choices)):
-                try:
-                    outcomes.add(interval_of(denial, dict(zip(names, values, strict=True)))[0])
-                except (NoValue, TooClose) as error:
-                    outcomes.add(None if isinstance(error, TooClose) else Fraction(0))
-            lower, upper = lower or outcomes == {1}, upper or outcomes != {0}
+            given = question.settings.get(label, {})
+            choices = {x: [given[x]] if x in given else allowed_values(proved, x, f" of {label}") for x in names}
+            outcomes = possible_values(denial, choices, audit)
+            lower, upper = lower or outcomes == {1}, upper or not outcomes <= {0, NoValue}
     return Bounds(int(lower), int(upper))
-
-
-def _allowed(proved: Mapping[str, Bounds], name: str, label: str) -> Sequence[Any]:
-    """The values that a parameter may have, or else the error that stands for them."""
-    lower, upper = proved.get(f"{name} of {label}", (0, math.inf))
-    if lower == math.inf or (name == "fingerprint" and proved[f"size of {label}"].upper < 2):
-        return [NoValue()]
-    if lower != upper and (any(each in name for each in (*NOT_WHOLE, "margin")) or upper - lower > 2**16):
-        return [TooClose()]
-    return [lower] if lower == upper else range(math.ceil(lower), math.floor(upper) + 1)

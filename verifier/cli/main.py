@@ -41,7 +41,7 @@ _TOPICS = {
         "sign-rank",
         "evolve",
     ],
-    "Parameters and conjectures": ["profile", "table", "refute", "find"],
+    "Parameters and conjectures": ["profile", "table", "refute", "find", "relations"],
     "Checking": ["check", "recheck"],
 }
 

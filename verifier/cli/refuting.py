@@ -11,8 +11,12 @@ import verifier
 from verifier.cli import common
 from verifier.cli.vocabulary import PARAMETERS
 
+_points = click.option("--points", type=int, required=True, metavar="M", help="Search the classes on up to M points.")
+_inequalities = click.option(
+    "--inequalities/--no-inequalities", default=True, help="Whether proved inequalities may spare searches."
+)
 _SEARCH_OPTIONS = [
-    click.option("--points", type=int, required=True, metavar="M", help="Search the classes on up to M points."),
+    _points,
     click.option("--zoo", is_flag=True, help="Try the named classes first."),
     click.option("--first", is_flag=True, help="Stop at the first class, with no look for a smaller one."),
     click.option(
@@ -21,9 +25,7 @@ _SEARCH_OPTIONS = [
     click.option(
         "--symmetry", metavar="GROUP", help="Assume the claim respects this: full, permutations, flips or none."
     ),
-    click.option(
-        "--inequalities/--no-inequalities", default=True, help="Whether proved inequalities may spare searches."
-    ),
+    _inequalities,
     common.effort,
     common.scheduler,
     click.option("--resume", metavar="FILE", help="Keep a checkpoint in this file, and go on from it if it exists."),
@@ -62,4 +64,20 @@ def find(**options: Any) -> verifier.Answer:
     return verifier.find(**options)
 
 
-COMMANDS = [refute, find]
+@common.answering("relations", seeded=True, plot="Draw the order.", more=f"Parameters: {PARAMETERS}.")
+@click.option("--among", required=True, metavar="NAME,...", help="The parameters to compare.")
+@_points
+@_inequalities
+@common.effort
+@common.scheduler
+@click.option("--dot", metavar="FILE", help="Save the order as DOT.")
+@common.certificate
+def relations(**options: Any) -> verifier.Answer:
+    """Say which parameters are never larger than which, with the largest gaps.
+
+    Example: verifier relations --among vc,littlestone,rtd,teaching --points 4
+    """
+    return verifier.relations(**options)
+
+
+COMMANDS = [refute, find, relations]

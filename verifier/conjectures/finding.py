@@ -28,6 +28,9 @@ from verifier.model.run import Run
 from verifier.present.wording import amount
 from verifier.solvers.workers import Workers
 
+_SHARE_BEFORE_PROVING = 0.9
+"""Of the time limit."""
+
 
 @dataclass(frozen=True)
 class _Fails:
@@ -167,41 +170,39 @@ class Find(ClassSearch):
         lower, upper = (Bound(sign * score, Ground.WITNESS), Bound(limit, ground))[::sign]
         return Result(lower, upper, survey)
 
-    def prove(self, result: Result[Survey], run: Run) -> Iterator[Certificate[object]]:
-        if not isinstance(self.claim, str) or not result.found or result.verdict == "unknown":
-            return
-        example, condition = self._example(result.found), parse(self.claim).text
-        if self.objective and example:
-            yield from self._prove_extreme(result, condition, example.rows)
-            return
-        if self.objective:  # no class has a value
-            condition = f"({condition}) and {self.objective.beating(None)}"
-        question = {"condition": condition, "points": self.points}
-        yield from self._yes_or_no("find", question, "found", f"not ({condition})", example)
+    def results(self, run: Run, *, for_evidence: bool) -> Iterator[Result[Survey]]:
+        if for_evidence and self.objective:  # the record has a proof, even if the search takes all its time
+            run = run.within(_SHARE_BEFORE_PROVING * run.seconds_left)
+        yield from run.drive(self.narrow(run))
 
-    def _prove_extreme(self, result: Result[Survey], condition: str, rows: Rows) -> Iterator[Certificate[object]]:
-        """Where the checker cannot work the example out, the certificate says only that no class passes the limit."""
-        from verifier.checker.evidence.searches import SearchEvidence
-        from verifier.checker.unknowns.searches import AboutCondition, none_passes
-        from verifier.conjectures.solving.proving import example_for, exclusions_for
+    def prove(self, result: Result[Survey], run: Run) -> Iterator[Certificate[object]]:
+        if not result.found or result.verdict == "unknown":
+            return
+        example = self._example(result.found)
+        condition = parse(self.claim).text if isinstance(self.claim, str) else None
+        if condition and self.objective:
+            if example:
+                yield from self._prove_extreme(result, condition, example, run)
+                return
+            condition = f"({condition}) and {self.objective.beating(None)}"  # no class has a value
+        question = {"condition": condition, "points": self.points}
+        yield from self._yes_or_no("find", question, "found", condition and f"not ({condition})", example, run)
+
+    def _prove_extreme(
+        self, result: Result[Survey], condition: str, example: Counterexample, run: Run
+    ) -> Iterator[Certificate[object]]:
+        from verifier.checker.unknowns.searches import AboutCondition
+        from verifier.conjectures.examples import profile_of
+        from verifier.conjectures.solving.proving import extreme_evidence
 
         assert self.objective
-        text, upwards = self.objective.expression.text, self.objective.sign > 0
-        question: Json = {"condition": condition, "points": self.points, "maximize" if upwards else "minimize": text}
-        lower, upper, example = result.lower.value, result.upper.value, example_for(rows, condition, text)
-        if example and upwards:
-            yield Certificate("find", question, lower, math.inf, SearchEvidence(example))
-        if not isinstance(limit := upper if upwards else lower, Fraction):
-            return
-        claim = none_passes(AboutCondition(**question), limit)
-        if example is None:
-            question = {"condition": claim.removeprefix("not "), "points": self.points}
-            yield from self._yes_or_no("find", question, "found", claim, None)
-        elif exclusions := exclusions_for(claim, self.points, inequalities=self.inequalities):
-            yield Certificate("find", question, lower, upper, SearchEvidence(example, exclusions, limit))
-
-    def left_unproved(self, result: Result[Survey], certificate: Certificate[object]) -> list[str]:
-        return ["the example"] if result.has_value and certificate.lower is None else []
+        text, sign = self.objective.expression.text, self.objective.sign
+        question: Json = {"condition": condition, "points": self.points, "maximize" if sign > 0 else "minimize": text}
+        yield (profile := profile_of(example.rows, example.values, run))
+        lower, upper, reached = result.lower.value, result.upper.value, sign * self._score(example.rows)
+        about, limit = AboutCondition(**question), upper if sign > 0 else lower
+        for evidence in extreme_evidence(about, profile, reached, limit, inequalities=self.inequalities):
+            yield Certificate("find", question, lower, upper if evidence.exclusions else math.inf, evidence)
 
     def headline(self, result: Result[Survey]) -> str:
         survey = result.found

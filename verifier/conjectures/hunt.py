@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # a sweep of a few points should not wait for these imports
     from verifier.conjectures.solving.rounds import Rounds
 
 UNITS = 8
-"""The units of work past the sweep for each unit of effort, if there is no time limit."""
+"""The units of work past the sweep for each unit of effort, if there is no time limit. A `brief` hunt has one."""
 _MOST_CONCEPTS_WITH_NO_SYMMETRY = 4
 """On 5 points that is 41,448 classes, which take about as long as all those on 4."""
 
@@ -53,6 +53,8 @@ class Hunt:
     """Whether the user has chosen a long sweep, by a time limit, a checkpoint or a named symmetry."""
     group: SignedGroup | None = None
     """If there is one, only the classes that it keeps are tried."""
+    brief: bool = False
+    """Whether an answer that stays open should come within seconds, unless there is a time limit."""
     tried_names: dict[str, Outcome] = field(default_factory=dict)
     best: Counterexample | None = None
     has_fewest_concepts: bool = False
@@ -147,8 +149,9 @@ class Hunt:
 
     def _go_past_the_sweep(self, workers: Workers) -> Iterator[float]:
         seconds = current_run().seconds_left
-        units = UNITS * current_run().effort if seconds == math.inf else math.inf
-        for progress in self._rounds.run(self.progress, units, workers):
+        units = (1 if self.brief else UNITS) * current_run().effort if seconds == math.inf else math.inf
+        rounds = replace(self._rounds, brief=self.brief and seconds == math.inf)
+        for progress in rounds.run(self.progress, units, workers):
             self.progress = progress
             yield (
                 max(0, progress.units - 1) / units if seconds == math.inf else 1 - current_run().seconds_left / seconds

@@ -137,3 +137,12 @@ def kernel_of(name: str) -> Kernel | None:
     """That of a parameter, or of `projected(parameter)`. None if there is none."""
     inner = name.removeprefix("projected(").removesuffix(")")
     return KERNELS.get(name) or (partial(_projected, inner) if inner in KERNELS else None)
+
+
+def first_of_each_kind(columns: Sequence[Counts]) -> list[int]:
+    """In order, the places of the classes whose values in these columns no earlier class has."""
+    values = np.column_stack(columns)
+    changes = np.flatnonzero(np.diff(values, axis=0, prepend=-1).any(axis=1))
+    _, firsts = np.unique(values[changes].view(f"V{len(columns)}"), return_index=True)
+    places: list[int] = np.sort(changes[firsts]).tolist()
+    return places

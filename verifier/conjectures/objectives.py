@@ -67,13 +67,14 @@ class Objective:
             if (place := bisect_left(scores, True, key=is_unbeatable)) < len(scores):
                 return scores[place]
         try:
-            high = self._scores({name: _range_of(name, points) for name in names}).high
+            high = self._scores({name: range_of(name, points) for name in names}).high
             return high if isinstance(high, Fraction | float) else Fraction(math.floor(high) + 1)
         except (Undefined, Unresolved, TooLarge):
             return math.inf
 
 
-def _range_of(name: str, points: int) -> Span:
+def range_of(name: str, points: int) -> Span:
+    """A span that holds the parameter on every class on at most so many points."""
     recursion = recursion_of(name)
     if recursion is None:
         return Span(Fraction(0), math.inf)

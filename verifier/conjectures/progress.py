@@ -65,6 +65,12 @@ class Progress:
     """The tasks that are left of the current round."""
     groups: int = 0
     constructions: int = 0
+    """These two say where the next task starts. The next four count what was really tried."""
+    constructions_tried: int = 0
+    groups_tried: int = 0
+    groups_excluded: int = 0
+    """Those that keep no counterexample."""
+    groups_too_large: int = 0
     record: Rows = ()
     """In a search for an extreme, the best class so far. All else here is about beating it."""
     record_found_by: str = ""

@@ -19,6 +19,7 @@ class Refute(ClassSearch):
     """Whether the claim holds on every class on at most so many points, and if not, a smallest counterexample."""
 
     essential = ("examined", "counterexample")
+    brief = True
 
     def _judged(self, survey: Survey) -> Result[Survey]:
         holds = survey.covers(self.points) and survey.decided
@@ -26,9 +27,10 @@ class Refute(ClassSearch):
         return Result.without_value(survey, verdict=verdict)
 
     def prove(self, result: Result[Survey], run: Run) -> Iterator[Certificate[object]]:
-        if isinstance(self.claim, str) and result.found and result.verdict != "unknown":
-            question = {"claim": (claim := parse(self.claim).text), "points": self.points}
-            yield from self._yes_or_no("refute", question, "refuted", claim, result.found.counterexample)
+        if result.found and result.verdict != "unknown":
+            claim = parse(self.claim).text if isinstance(self.claim, str) else None
+            question = {"claim": claim, "points": self.points}
+            yield from self._yes_or_no("refute", question, "refuted", claim, result.found.counterexample, run)
 
     def headline(self, result: Result[Survey]) -> str:
         assert result.found

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from verifier.conjectures.candidates import Candidate
 from verifier.conjectures.claims import Outcome
@@ -39,6 +39,13 @@ from verifier.symmetry.signed_groups import SignedGroup, read_group, symmetries_
 SEARCH_POINTS = Limit("SEARCH_POINTS", 64, "points")
 
 Claim = str | Callable[[Candidate], Any]
+
+
+def require_points(points: int) -> None:
+    """Refuse a number of points that no search among classes takes."""
+    if points < 1:
+        raise BadInput(f"points must be a whole number, 1 or more, not {points!r}")
+    SEARCH_POINTS.check(points, "this search")
 
 
 @dataclass(frozen=True)
@@ -105,11 +112,14 @@ class ClassSearch(Question[Survey]):
     """Whether the proved inequalities may spare searches."""
     group: str | None = None
     """If there is one, only the classes on exactly `points` points that it keeps are tried."""
+    start: Progress = field(default=Progress(), kw_only=True)
+    """What another search has settled already."""
+
+    brief: ClassVar[bool] = False
+    """As in `Hunt`."""
 
     def __post_init__(self) -> None:
-        if self.points < 1:
-            raise BadInput(f"points must be a whole number, 1 or more, not {self.points!r}")
-        SEARCH_POINTS.check(self.points, "this search")
+        require_points(self.points)
         if self.symmetry is not None and self.symmetry not in GROUPS:
             raise unknown_name("symmetry", str(self.symmetry), GROUPS)
         if self.group is not None and self.points > group_catalogue.MOST_POINTS:
@@ -163,10 +173,11 @@ class ClassSearch(Question[Survey]):
             asked = {"claim": self._identity(judge), "number of points": self.points, "symmetry": named_group}
             asked |= {"effort": run.effort, "seed": run.seed, "choice of inequalities": self.inequalities}
             checkpoint = Checkpoint(self.resume, asked, judge.users_code())
-        progress = checkpoint.load() if checkpoint else Progress()
+        progress = checkpoint.load() if checkpoint else self.start
         judge, named = self._judge(progress.record)[0], self._named()
         patient = self.symmetry is not None or checkpoint is not None or run.seconds_left < math.inf
         hunt = Hunt(judge, group, self.points, named, self.first, run.seed, progress, patient, self._signed_group)
+        hunt.brief = self.brief
         on_trust = self._taken_on_trust(judge, progress)
 
         def so_far(share: float | None = None) -> Result[Survey]:
@@ -217,20 +228,39 @@ class ClassSearch(Question[Survey]):
     def _judged(self, survey: Survey) -> Result[Survey]:
         """The result that the survey bears out."""
 
-    def _yes_or_no(
-        self, kind: str, question: Json, name: str, claim: str, example: Counterexample | None
-    ) -> Iterator[Certificate[object]]:
-        """The certificate that the example refutes the claim, or with none that nothing does. `name` is then 1 or 0."""
-        from verifier.checker.evidence.searches import SearchEvidence
-        from verifier.conjectures.solving.proving import example_for, exclusions_for
+    def _example(self, survey: Survey) -> Counterexample | None:
+        """The class that the answer shows."""
+        return survey.counterexample
 
-        if example is None:
-            evidence = SearchEvidence(exclusions=exclusions_for(claim, self.points, inequalities=self.inequalities))
-        else:  # one from the zoo may have more points than were asked about
-            evidence = SearchEvidence(example_for(example.rows, claim) if len(example.rows[0]) <= self.points else None)
-        if evidence != SearchEvidence():
+    def _yes_or_no(
+        self, kind: str, question: Json, name: str, claim: str | None, example: Counterexample | None, run: Run
+    ) -> Iterator[Certificate[object]]:
+        """The certificate that the example refutes the claim, or with none that nothing does. `name` is then 1 or 0.
+
+        Of a callable, which has no `claim`, only the example's parameters can be certified.
+        """
+        from verifier.checker.evidence.searches import SearchEvidence
+        from verifier.conjectures.examples import as_example, profile_of, values_given
+        from verifier.conjectures.solving.proving import exclusions_for
+
+        evidence = None
+        if example:
+            yield (profile := profile_of(example.rows, example.values, run))
+            question = question | {"points": max(self.points, len(example.rows[0]))}  # the zoo may have more
+            if claim and values_given(profile, claim) == {0}:
+                evidence = SearchEvidence(as_example(profile))
+        elif claim and (exclusions := exclusions_for(claim, self.points, inequalities=self.inequalities)):
+            evidence = SearchEvidence(exclusions=exclusions)
+        if evidence:
             value = Fraction(example is not None)
             yield Certificate(kind, question, None, None, evidence, {name: (value, value)})
+
+    def left_unproved(self, result: Result[Survey], certificate: Certificate[object]) -> list[str]:
+        if certificate.kind != "profile" or not (example := result.found and self._example(result.found)):
+            return []
+        proved = certificate.values or {}
+        names = [name for name, span in example.values.items() if span and proved.get(name) != (span.low, span.high)]
+        return [*names, f"what the {'claim' if isinstance(self.claim, str) else 'function'} makes of the parameters"]
 
     def _group_sentence(self, survey: Survey, predicate: str) -> str:
         if survey.group_has_none:
@@ -273,6 +303,7 @@ class ClassSearch(Question[Survey]):
             "settled": progress.settled,
             "symmetry": survey.symmetry,
             "sampled": progress.sampled,
+            "tried": _tried(progress),
             "zoo_examined": len(survey.zoo),
             "skipped": survey.skipped,
             "undecided": survey.undecided,
@@ -285,6 +316,8 @@ class ClassSearch(Question[Survey]):
         shown = {key: detail for key, detail in details.items() if detail}
         for key in shown.keys() & {"counterexample", "example", "first_undecided"}:
             shown[key] = Notation("rows:" + ",".join(shown[key]))
+        if "tried" in shown:
+            shown["tried"] = {key.replace("_", " "): count for key, count in shown["tried"].items() if count}
         return parts_of(without(shown, "swept") if shown.get("swept") == shown.get("settled") else shown)
 
     def _echo(self, run: Run, key: str) -> dict[str, object]:
@@ -305,6 +338,19 @@ class ClassSearch(Question[Survey]):
         trusted = sorted(name for name in set(read) & set(registered()) if PARAMETERS[name].invariant)
         on_users_word = (f"{name} is invariant, as it was registered" for name in trusted)
         return GROUPS[result.found.symmetry].convention, conventions.QUERIES, *on_users_word
+
+
+def _tried(progress: Progress) -> Json | None:
+    """What the methods past the sweep have done, if they have begun."""
+    counts = {
+        "groups": progress.groups_tried,
+        "groups_excluded": progress.groups_excluded,
+        "groups_too_large": progress.groups_too_large,
+        "constructions": progress.constructions_tried,
+        "walks": progress.walks,
+        "open_cubes": len(progress.cubes),
+    }
+    return counts if any(counts.values()) else None
 
 
 @lru_cache(maxsize=4)

@@ -48,10 +48,15 @@ def sweep(
                 return
         if most is not None:
             return
-        if (progress.covered, progress.examined[-1]) != (2**2**points - 1, orbits.count(group, points)):
-            raise Fault(f"the orbits on {points} points do not add up to all the classes")
+        require_all_classes(group, points, progress.examined[-1], progress.covered)
         progress = replace(progress, swept=points, after=0, covered=0)
         yield progress
+
+
+def require_all_classes(group: PointGroup, points: int, examined: int, covered: int) -> None:
+    """Raises `Fault` unless a sweep has examined as many orbits as there are, and they cover all classes."""
+    if (covered, examined) != (2**2**points - 1, orbits.count(group, points)):
+        raise Fault(f"the orbits on {points} points do not add up to all the classes")
 
 
 def up_to(most_concepts: int, runs: Iterator[Orbits]) -> Iterator[Orbits]:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Any
 
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.judges import Judge, Rows, listed, rows_of
@@ -18,7 +19,7 @@ _STEPS = 40
 _MOST_CONCEPTS = 128
 _WALKS_BEFORE_CATALOGUE = 32
 """Drawing the catalogue of groups takes a second, which an easy claim should not wait for."""
-_ROUND = 250
+_ROUND = 64
 """The walks in which the number of points goes once from the least to the most."""
 
 
@@ -30,6 +31,8 @@ class Tally:
     first_undecided: Rows = ()
     found: Rows = ()
     found_by: str = ""
+    counts: Counter[str] = field(default_factory=Counter)
+    """What to add to other fields of the progress, by their names."""
 
     def note(self, rows: Rows, outcome: Outcome, method: str) -> None:
         self.outcomes[outcome] += 1
@@ -39,8 +42,10 @@ class Tally:
             self.found, self.found_by = rows, method
 
     def added_to(self, progress: Progress) -> Progress:
+        counts: dict[str, Any] = {name: getattr(progress, name) + count for name, count in self.counts.items()}
         return replace(
             progress,
+            **counts,
             sampled=progress.sampled + self.outcomes.total(),
             skipped=progress.skipped + self.outcomes[Outcome.SKIPPED],
             undecided=progress.undecided + self.outcomes[Outcome.UNDECIDED],

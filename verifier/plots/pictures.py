@@ -24,6 +24,7 @@ _PICTURES: dict[str, tuple[str, str]] = {
     "ClassWeight": ("distribution", "matrices:hardest_distribution"),
     "ListOfConcepts": ("rows", "matrices:whole_class"),
     "OneRun": ("rounds", "rounds:concepts_left"),
+    "Relations": ("relations", "orders:hasse_diagram"),
     "Tabulation": ("rows", "tables:panels"),
     "WorstRun": ("rounds", "rounds:concepts_left"),
 }
@@ -57,7 +58,7 @@ def picture(answer: Answer, file: PathLike | None) -> Figure:
     if (home := picture_of(answer)) is None:
         raise BadInput(
             "this answer has nothing to plot: a plot shows the counts of learn, the generations of evolve, "
-            "the frontier of csq-dim, the distribution of margin, the concepts of list or a table"
+            "the frontier of csq-dim, the distribution of margin, the concepts of list, a table or relations"
         )
     from matplotlib import rc_context
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,17 +12,15 @@ from fractions import Fraction
 from typing import cast
 
 from verifier.certificates.checking import read_family
-from verifier.certificates.writing import to_json
 from verifier.checker.audit import Audit, Bounds
-from verifier.checker.evidence.profile import ProfileEvidence, Step
+from verifier.checker.evidence.profile import ProfileEvidence
 from verifier.checker.table import AboutTable, is_refuted_on
 from verifier.conjectures.claims import parse
-from verifier.conjectures.projecting import Projected, base_name
-from verifier.model import bits
-from verifier.model.bounds import Result, Verdict
+from verifier.conjectures.examples import with_projection
+from verifier.conjectures.projecting import Projected
+from verifier.model.bounds import Verdict
 from verifier.model.certificate import Certificate
-from verifier.model.errors import Fault, Stopped, TooLarge
-from verifier.model.iterators import last
+from verifier.model.errors import Stopped, TooLarge
 from verifier.model.numbers import Value, show
 from verifier.model.run import Run
 from verifier.quantities.proving import certify_values, joined
@@ -80,24 +77,7 @@ def _profiles(row: Row, run: Run) -> Iterator[Certificate[ProfileEvidence]]:
         yield certificate
     for name, cell in row.answers.items():
         if isinstance(cell.asked, Projected) and cell.status == "exact" and cell.bounds:
-            yield (certificate := _with_projection(certificate, name, copy(cell.asked), cell.result, run))
-
-
-def _with_projection(
-    profile: Certificate[ProfileEvidence], name: str, question: Projected, result: Result[None], run: Run
-) -> Certificate[ProfileEvidence]:
-    """The profile with one more step, for a name such as `projected(vc)`."""
-    base, evidence, bounds = base_name(name), [], []
-    for chosen in range(1, 1 << question.matrix.width):
-        restricted = last(certify_values(question.restricted(list(bits.members(chosen))), [base], run))
-        evidence.append(to_json(restricted.evidence))
-        if base != "fingerprint" or (restricted.values or {})["size"][0] > 1:
-            bounds.append((restricted.values or {}).get(base, (-1, math.inf)))
-    lower, upper = map(max, zip(*bounds, strict=True))
-    if not lower <= result.lower.value <= upper:
-        raise Fault(f"our own value of {name} was rejected: the restrictions give {show(lower)} to {show(upper)}")
-    steps = (*profile.evidence.steps, Step(name, lower, upper, evidence=evidence))
-    return replace(profile, evidence=ProfileEvidence(steps), values={**(profile.values or {}), name: (lower, upper)})
+            yield (certificate := with_projection(certificate, name, copy(cell.asked), cell.result.lower.value, run))
 
 
 def _with_verdict(

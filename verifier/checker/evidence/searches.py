@@ -4,6 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
+
+from verifier.checker.evidence.profile import ProfileEvidence
+
+
+@dataclass(frozen=True)
+class ExampleClass:
+    """A class, with proofs of its parameters."""
+
+    domain: Any
+    rows: tuple[str, ...]
+    profile: ProfileEvidence
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,8 @@ class Exclusion:
     lemmas: tuple[ThresholdLemma, ...]
     clauses: tuple[str, ...]
     proof: tuple[str, ...]
+    judged: tuple[ExampleClass, ...] | None = None
+    """Classes that the formula allows, and whose parameters show that they do not refute the claim."""
 
 
 @dataclass(frozen=True)
@@ -36,16 +50,16 @@ class Exclusions:
 
 
 @dataclass(frozen=True)
-class ExampleClass:
-    """A class, whose parameters the checker works out again. Proofs of their values belong here, by name."""
-
-    rows: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class SearchEvidence:
     """A class, or that there is none. For an extreme: a class, and that none passes `limit`."""
 
     example: ExampleClass | None = None
     exclusions: Exclusions | None = None
     limit: Fraction | None = None
+
+
+@dataclass(frozen=True)
+class RelationsEvidence:
+    """That of an extreme for each "LEFT - RIGHT"."""
+
+    gaps: dict[str, SearchEvidence]

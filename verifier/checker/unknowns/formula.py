@@ -80,6 +80,11 @@ class ClaimFormula:
         truth, consequence = recursion.lemma(self.unknown, k, hint)
         self.circuit.require(-self.thresholds[name, k] if truth else self.thresholds[name, k], consequence)
 
+    def rule_out(self, tables: Collection[int]) -> None:
+        """The class is not the one with just these concepts."""
+        unknown = self.unknown
+        self.circuit.require(*(-unknown.holds(f) if f in tables else unknown.holds(f) for f in unknown.functions))
+
     @property
     def subclass(self) -> Sequence[int]:
         """The members of the subclass that shows `rtd` to be large, if the formula has one."""

@@ -1,22 +1,27 @@
-"""The rules for `refute` and `find`."""
+"""The rules for `refute`, `find` and `relations`."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import permutations, product
+from typing import Any
 
-from verifier.checker.audit import THE_VALUE, Audit, Bounds
+from verifier.checker.audit import THE_VALUE, AboutClass, Audit, Bounds
 from verifier.checker.errors import Rejected, needed, require, step
-from verifier.checker.evidence.searches import ExampleClass, Exclusions, SearchEvidence
-from verifier.checker.profile import THEOREMS
+from verifier.checker.evidence.searches import ExampleClass, Exclusions, RelationsEvidence, SearchEvidence
+from verifier.checker.limits import ticking
+from verifier.checker.profile import NOT_WHOLE, THEOREMS, check_profile
 from verifier.checker.refutation import check_refutation
 from verifier.checker.unknowns.arithmetic import NoValue, TooClose, interval_of, names_in, read_claim
-from verifier.checker.unknowns.circuits import ALWAYS, NEVER, Circuit, UnknownClass
+from verifier.checker.unknowns.circuits import Circuit
 from verifier.checker.unknowns.formula import any_class, negation
-from verifier.checker.unknowns.recursions import hard_to_teach, recursion_of
+from verifier.checker.unknowns.recursions import recursion_of
+
+EVERY_CLASS = "points >= 1"
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,14 @@ class AboutCondition:
     minimize: str | None = None
 
 
+@dataclass(frozen=True)
+class AboutParameters:
+    """For each ordered pair of these, what is the most of `left - right` over such classes?"""
+
+    among: tuple[str, ...]
+    points: int
+
+
 def check_refute(question: AboutClaim, evidence: SearchEvidence, audit: Audit) -> dict[str, Bounds]:
     """The value `refuted`, which is 1 or 0."""
     with reading_claims(question.claim):
@@ -50,15 +63,28 @@ def check_find(question: AboutCondition, evidence: SearchEvidence, audit: Audit)
     with reading_claims(question.condition, "0" if objective is None else objective):
         if objective is None:
             return {"found": _is_refuted(f"not ({question.condition})", question.points, evidence, audit)}
-        example = needed(evidence.example, "example")
-        meets = _value_on(example, f"not not ({question.condition})", question.points, audit)
-        require(meets, "the example does not meet the condition")
-        reached = _value_on(example, objective, question.points, audit)
+        proved = _profile_of(needed(evidence.example, "example"), question.points, audit)
+        meets = _possible_on(proved, f"not not ({question.condition})", audit)
+        require(meets == {1}, "the example does not meet the condition")
+        values = _possible_on(proved, objective, audit)
+        require(values.isdisjoint([NoValue, TooClose]), "the expression has no clear value on the example")
+        reached = min(values) if question.maximize else max(values)
         if evidence.limit is None and question.maximize:
             return {THE_VALUE: Bounds(reached, math.inf)}
         limit = needed(evidence.limit, "limit")
         _exclude(none_passes(question, limit), question.points, needed(evidence.exclusions, "exclusions"), audit)
         return {THE_VALUE: Bounds(reached, limit) if question.maximize else Bounds(limit, reached)}
+
+
+def check_relations(question: AboutParameters, evidence: RelationsEvidence, audit: Audit) -> dict[str, Bounds]:
+    """The bounds on each gap that has evidence, as `find` proves them."""
+    proved = {}
+    for gap in map(" - ".join, ticking(permutations(question.among, 2))):
+        if gap in evidence.gaps:
+            with step(f"the gap {gap:.60}"):
+                extreme = AboutCondition(EVERY_CLASS, question.points, gap)
+                proved[gap] = check_find(extreme, evidence.gaps[gap], audit)[THE_VALUE]
+    return proved
 
 
 def none_passes(question: AboutCondition, limit: Fraction) -> str:
@@ -82,7 +108,8 @@ def _is_refuted(claim: str, points: int, evidence: SearchEvidence, audit: Audit)
     require(points >= 1, "a class has a point")
     claim = f"not not ({claim})"  # which only a condition survives
     if evidence.example:
-        require(not _value_on(evidence.example, claim, points, audit), "the class is not what was asked for")
+        outcomes = _possible_on(_profile_of(evidence.example, points, audit), claim, audit)
+        require(outcomes == {0}, "the class is not what was asked for")
     else:
         _exclude(claim, points, needed(evidence.exclusions, "exclusions"), audit)
     return Bounds(*[Fraction(bool(evidence.example))] * 2)
@@ -105,6 +132,11 @@ def keeps_flips(claim: str) -> bool:
     return all(each.kept_by_flips for each in map(recursion_of, names_in(read_claim(claim))) if each)
 
 
+def can_be_judged(claim: str) -> bool:
+    """Whether the formula's symmetries keep all the claim's parameters, and not only what it knows of them."""
+    return all(recursion_of(name) or name in NOT_WHOLE for name in names_in(read_claim(claim)))
+
+
 def _exclude(claim: str, most_points: int, exclusions: Exclusions, audit: Audit) -> None:
     require(len(exclusions.by_points) == most_points, "each number of points needs one exclusion")
     for theorem in exclusions.theorems:
@@ -119,41 +151,42 @@ def _exclude(claim: str, most_points: int, exclusions: Exclusions, audit: Audit)
             formula.break_symmetry(True, keeps_flips(claim))
             for lemma in exclusion.lemmas:
                 formula.add_lemma(lemma.name, lemma.k, lemma.hint)
+            for judged in exclusion.judged or ():
+                require(unknown and can_be_judged(claim), "no class can stand for its orbit here")
+                outcomes = _possible_on(proved := _profile_of(judged, points, audit), claim, audit)
+                require(outcomes <= {1, NoValue} and proved["points"].lower == points, "a judged class may refute it")
+                formula.rule_out({int(row[::-1], 2) for row in judged.rows})
             check_refutation(f"points-{points}", circuit.clauses, exclusion.clauses, exclusion.proof, audit)
 
 
-def can_work_out(name: str) -> bool:
-    """Whether the checker can find this parameter of an example."""
-    return name == "rtd" or getattr(recursion_of(name), "at_least", None) is not None
+def _profile_of(example: ExampleClass, most_points: int, audit: Audit) -> dict[str, Bounds]:
+    about = audit.read_question(AboutClass, {"domain": example.domain, "class": list(example.rows)})
+    require(example.rows and 1 <= about.domain.width <= most_points, "the example is empty or has too many points")
+    return check_profile(about, example.profile, audit)
 
 
-def _value_on(example: ExampleClass, text: str, most_points: int, audit: Audit) -> Fraction:
-    rows, tree = example.rows, read_claim(text)
-    require(rows and 1 <= (points := len(rows[0])) <= most_points, "the example is empty or has too many points")
-    require(all(len(row) == points and set(row) <= {"0", "1"} for row in rows), "a row of the example is malformed")
-    audit.work_out("the parameters of the example", 4**points)
-    tables = {int(row[::-1], 2) for row in rows}
-    members = [ALWAYS if function in tables else NEVER for function in range(1 << points)]
-    known = UnknownClass(_AuditedCircuit(audit, "the parameters of the example"), points, members)
-    try:
-        low, high = interval_of(tree, {name: _parameter_of(known, name) for name in names_in(tree)})
-    except (NoValue, TooClose):
-        raise Rejected("the claim has no clear value on the example") from None
-    require(low == high, "the value on the example is no fraction")
-    return low
+def _possible_on(proved: Mapping[str, Bounds], text: str, audit: Audit) -> set[Any]:
+    return possible_values(text, {name: allowed_values(proved, name) for name in names_in(read_claim(text))}, audit)
 
 
-def _parameter_of(known: UnknownClass, name: str) -> int:
-    """Every gate on a class of constants is a constant."""
-    recursion = needed(recursion_of(name) if can_work_out(name) else None, f"a proof of {name:.40}")
+def possible_values(text: str, choices: Mapping[str, Sequence[Any]], audit: Audit) -> set[Any]:
+    """What a claim or an expression comes to, for any choice of values: a fraction, `NoValue` or `TooClose`."""
+    audit.work_out("the claim on each class", 10 * len(text) * math.prod(map(len, choices.values())))
+    tree, outcomes = read_claim(text), set[Any]()
+    for values in ticking(product(*choices.values())):
+        try:
+            low, high = interval_of(tree, dict(zip(choices, values, strict=True)))
+            outcomes.add(low if low == high else TooClose)
+        except (NoValue, TooClose) as error:
+            outcomes.add(type(error))
+    return outcomes
 
-    def is_at_least(k: int) -> bool:
-        if recursion.at_least:
-            return recursion.at_least(known, k) == ALWAYS
-        left = known
-        while (harder := hard_to_teach(left, k)).members != left.members:
-            left = harder
-        return ALWAYS in left.members
 
-    values = recursion.values(known.points)
-    return next((k - 1 for k in values[1:] if not is_at_least(k)), values[-1])
+def allowed_values(proved: Mapping[str, Bounds], name: str, suffix: str = "") -> Sequence[Any]:
+    """The values that a parameter may have, or else the error that stands for them."""
+    lower, upper = proved.get(name + suffix, (0, math.inf))
+    if lower == math.inf or (name == "fingerprint" and proved["size" + suffix].upper < 2):
+        return [NoValue()]
+    if lower != upper and (any(each in name for each in (*NOT_WHOLE, "margin")) or upper - lower > 2**16):
+        return [TooClose()]
+    return [lower] if lower == upper else range(math.ceil(lower), math.floor(upper) + 1)

@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from verifier.conjectures.judges import Judge, Rows, rows_of_mask
-from verifier.conjectures.kernels import KERNELS, kernel_of
+from verifier.conjectures.kernels import KERNELS, first_of_each_kind, kernel_of
 from verifier.conjectures.pruning import helpers_of
 from verifier.conjectures.sweep import batches_of, up_to
 from verifier.symmetry.class_orbits import GROUPS, orbits
@@ -26,11 +26,9 @@ def landmarks(names: tuple[str, ...], most_points: int, most_concepts: int) -> l
     for points in range(1, most_points + 1):
         for batch in batches_of(up_to(most_concepts, orbits(GROUPS["full"], points))):
             masks = batch[:, 0].astype(np.uint32)
-            values = np.column_stack([kernel(masks, points) for kernel in map(kernel_of, names) if kernel])
-            changes = np.flatnonzero(np.diff(values, axis=0, prepend=-1).any(axis=1))
-            _, places = np.unique(values[changes].view(f"V{values.shape[1]}"), return_index=True)
-            for place in np.sort(changes[places]).tolist():
-                first.setdefault(values[place].tobytes(), rows_of_mask(points, int(masks[place])))
+            columns = [kernel(masks, points) for kernel in map(kernel_of, names) if kernel]
+            for place in first_of_each_kind(columns):
+                first.setdefault(bytes(column[place] for column in columns), rows_of_mask(points, int(masks[place])))
     return list(first.values())
 
 

@@ -85,7 +85,7 @@ class Proposer:
                 return 0
             if outcome == Outcome.UNDECIDED:
                 self.undecided.append(rows)
-        self.formula.circuit.require(*(-member if is_true(member) else member for member in unknown.members))
+        self.formula.rule_out(set(tables))
         return _WORK_PER_JUDGEMENT
 
 

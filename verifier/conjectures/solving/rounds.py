@@ -8,7 +8,6 @@ on neither the workers nor the clock.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -33,6 +32,8 @@ from verifier.symmetry.signed_groups import SignedGroup
 PER_UNIT = {"constructions": 64, "groups": 64, "walks": 64}
 _PER_TASK = {"constructions": 64, "groups": 16, "walks": 16}
 _MOST_UNITS_IN_A_ROUND = 64
+_MORE_WALKS_UNGUIDED, _POINTS_WITHIN_REACH = 8, 2
+"""A brief search walks so many times more where that is all it has, and gives cubes only to the last few points."""
 _WORK_PER_GROUP, _CLAUSES_PER_GROUP = 1000, 150_000
 """At first. Both grow each time that the catalogue has been gone through."""
 
@@ -47,6 +48,8 @@ class Rounds:
     """The most points that a sweep takes."""
     points: int
     seed: int
+    brief: bool = False
+    """Whether there are few units. They then go where a verdict is likeliest."""
 
     def run(self, progress: Progress, units: float, workers: Workers) -> Iterator[Progress]:
         """The progress after each task. It ends at a counterexample, when all is excluded, or after so many units."""
@@ -88,12 +91,19 @@ class Rounds:
         agenda: list[Task] = []
         # Walks need no preparation, and are the best hope where the solver knows little of the claim.
         kinds = ["constructions", "groups", "cube", "walks"][:: 1 if self.problem.is_guided else -1]
+        per_unit = dict(PER_UNIT)
+        if self.brief and not self.problem.is_guided:
+            per_unit["walks"] *= _MORE_WALKS_UNGUIDED
+        if self.brief and units == 1 and progress.complete + _POINTS_WITHIN_REACH < self.points:
+            kinds.remove("cube")
+        if progress.constructions_tried < progress.constructions:  # the list has ended
+            kinds.remove("constructions")
         for unit, kind in product(range(width), kinds):
             if kind == "cube":
                 agenda += [(kind, cube) for cube in progress.cubes[unit : unit + 1]]
             else:
-                start = getattr(progress, kind) + unit * PER_UNIT[kind]
-                agenda += [(kind, first) for first in range(start, start + PER_UNIT[kind], _PER_TASK[kind])]
+                start = getattr(progress, kind) + unit * per_unit[kind]
+                agenda += [(kind, first) for first in range(start, start + per_unit[kind], _PER_TASK[kind])]
         return replace(progress, agenda=tuple(agenda), units=progress.units + max(0, width))
 
     def _advanced(self, progress: Progress, result: Conquest | Tally) -> Progress:
@@ -122,7 +132,8 @@ class Rounds:
             examined = (*progress.examined[: points - 1], classes)
             progress = replace(progress, swept=points, after=0, covered=0, examined=examined)
         maybe_skipped = progress.maybe_skipped or not self.problem.is_defined_on([points])
-        return replace(progress, cubes=(), excluded=points, maybe_skipped=maybe_skipped)
+        units = max(0, progress.units - bool(progress.cubes))  # a unit that ends a number of points is given back
+        return replace(progress, cubes=(), excluded=points, maybe_skipped=maybe_skipped, units=units)
 
     def _do(self, least_points: int, tasks: Items, until: float) -> list[Conquest | Tally]:
         kind, argument, amount = tasks[0]
@@ -133,21 +144,22 @@ class Rounds:
             for rows in self._constructions()[argument : argument + amount]:
                 if not tally.found:
                     tally.note(rows, self.judge.examine(rows).outcome, "construction")
+                    tally.counts["constructions_tried"] += 1
             return [tally]
         for number in range(argument, argument + amount):
             if tally.found:
                 break
             if kind == "walks":
                 walk(self.judge, range(self.swept + 1, self.points + 1), self.seed, number, tally)
-            elif rows := self._under_a_group(least_points, number):
-                tally.note(rows, Outcome.REFUTED, "symmetric search")
+            else:
+                self._under_a_group(least_points, number, tally)
         return [tally]
 
     def _constructions(self) -> list[Rows]:
         problem = self.problem
         return constructions(self.judge, problem.names, self.swept, self.points, guided=problem.is_guided)
 
-    def _under_a_group(self, least_points: int, number: int) -> Rows:
+    def _under_a_group(self, least_points: int, number: int, tally: Tally) -> None:
         """Two groups in three act on the most points. The third goes through the other numbers of points in turn."""
         most = min(self.points, group_catalogue.MOST_POINTS)
         fewer = range(most - 1, self.swept, -1)
@@ -159,13 +171,19 @@ class Rounds:
         else:
             points, index = fewer[turn % len(fewer)], turn // len(fewer)
         if points < least_points:
-            return ()
+            return
         group, passes = self._group(points, index)
-        with suppress(TooLarge):
+        tally.counts["groups_tried"] += 1
+        try:
             proposer = proposer_under(group, self.judge, self.problem, _CLAUSES_PER_GROUP * (1 + passes))
-            proposer.search(_WORK_PER_GROUP * (1 + passes))
-            return proposer.found
-        return ()
+            outcome = proposer.search(_WORK_PER_GROUP * (1 + passes))
+        except TooLarge:
+            tally.counts["groups_too_large"] += 1
+            return
+        if outcome:
+            tally.note(proposer.found, Outcome.REFUTED, "symmetric search")
+        elif outcome is False and not proposer.undecided and proposer.most_concepts >= 1 << points:
+            tally.counts["groups_excluded"] += 1
 
     def _group(self, points: int, index: int) -> tuple[SignedGroup, int]:
         """The group at this place of the catalogue, which is drawn anew when it ends, and how often that happened."""
