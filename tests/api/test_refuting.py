@@ -89,6 +89,13 @@ def test_a_parameter_of_the_cube_is_refused(claim):
         refute(claim, 2, jobs=1)
 
 
+def test_the_threshold_degree_is_defined_where_the_points_are_those_of_a_cube():
+    assert refute("threshold_degree <= 1", 3, jobs=1).skipped == 255
+    answer = refute("threshold_degree <= 1", 4, jobs=1)
+    assert (answer.counterexample, answer.symmetry) == (("0110",), "none")
+    assert dict(answer.proof().values) == {"refuted": (1, 1)}
+
+
 def test_a_claim_that_flips_can_change_is_swept_under_permutations():
     answer = refute("dual_vc <= vc", 4, jobs=1)
     assert (answer.counterexample, answer.symmetry, answer.smallest) == (("10",), "permutations", True)
@@ -266,7 +273,7 @@ def test_what_a_callable_says_after_the_time_limit_is_ignored():
 class TestPastTheSweep:
     def test_a_callable_never_holds(self):
         answer = refute(lambda c: c.size > 0, 5, jobs=1)
-        assert (answer.verdict, answer.settled, answer.sampled) == ("unknown", 2, 2 * (16 * 40 + 2))
+        assert (answer.verdict, answer.settled, answer.sampled) == ("unknown", 2, 8 * 16 * 40 + 2)
 
     def test_an_inequality_needs_no_search(self):
         answer = refute("vc <= littlestone", 20, jobs=1)

@@ -107,7 +107,7 @@ class GapSearch:
         require_all_classes(group, points, examined, covered)
         for place in places:
             gap = self.gaps[place]
-            swept = points if gap.lower in (None, gap.most_seen) else gap.swept
+            swept = points if gap.most_seen in (gap.lower, -inf) else gap.swept
             is_complete = points == self._points and gap.lower is not None
             upper = min(gap.upper, gap.most_seen) if is_complete else gap.upper
             self.gaps[place] = replace(gap, swept=swept, upper=upper)
