@@ -21,10 +21,26 @@ from verifier.formats.question import question_to_data
 from verifier.model.errors import Rejected
 from verifier.model.matrix import Matrix
 from verifier.model.sample import Sample
+from verifier.oracles import models
 from verifier.oracles.automatic import ENGINES
 from verifier.solvers.sat import Solver
 
 CLASSES = [text for module in modules() for text in module.EXAMPLES]
+CANONICAL_CORNERS = [
+    f"{name}:n={n},{bound}={size}{more}"
+    for name, bound, more in [
+        ("conjunction", "literals", ""),
+        ("disjunction", "literals", ",monotone=true"),
+        ("dnf", "terms", ""),
+        ("cnf", "clauses", ",width=2"),
+        ("dnf", "terms", ",monotone=true"),
+        ("parity", "degree", ""),
+        ("junta", "variables", ""),
+        ("decision-list", "length", ""),
+    ]
+    for n in range(4)
+    for size in range(4)
+]
 defined = cache(by_definition)
 every_class = pytest.mark.parametrize("text", CLASSES)
 
@@ -78,6 +94,23 @@ def test_encoding_is_the_definition(text, break_symmetry):
         assert labels(family.from_data(decoded.to_data()), family.table_domain) == found[-1]
         solver.formula.add(*(signed(literal, not assignment(literal)) for literal in literals))
     assert sorted(found) == sorted(defined(text))
+
+
+@pytest.mark.parametrize("text", [text for text in CLASSES + CANONICAL_CORNERS if read_class(text).canonical_encoder])
+def test_a_canonical_encoding_has_one_model_for_each_concept(text):
+    family = read_class(text)
+    domain = family.table_domain
+    for sample in Sample(), *samples(text, domain, 3):
+        expected = fitting(defined(text), sample)
+        solver = Solver(Formula())
+        member = models.encode_canonically(family, sample, solver.formula)
+        literals = [member.label(point) for point in range(domain.width)]
+        found = []
+        for _, assignment in solver.solutions(range(1, solver.formula.variables + 1)):
+            found.append(labels(family.from_data(member.decode(assignment).to_data()), domain))
+            assert found[-1] == tuple(map(assignment, literals))
+        assert sorted(found) == sorted(expected)
+        assert models.count_by_diagram(family, sample, models.FEW_NODES) == len(expected)
 
 
 @every_class

@@ -1,10 +1,16 @@
 from fractions import Fraction
+from random import Random
 
 import pytest
 
 import verifier
-from tests.helpers import run_json
-from verifier.oracles import automatic, hashing
+from tests.helpers import memory_limit, run_json
+from verifier.encodings.formula import Formula
+from verifier.formats.inputs import read_class
+from verifier.model.sample import Sample
+from verifier.oracles import automatic, halving, hashing
+from verifier.oracles.approximate import approximate
+from verifier.oracles.solving import Solving
 
 
 def misses(answers, truth):
@@ -53,13 +59,37 @@ def test_a_seed_repeats():
 
 
 def test_a_wide_class_is_counted_in_concepts_where_they_can_be_drawn():
+    with memory_limit(2**23):  # too little for a diagram
+        *_, found = approximate(
+            Solving(read_class("conjunction:n=40")),
+            Sample({2**40 - 1: True}),
+            Fraction(4, 5),
+            Fraction(4, 5),
+            Random(0),
+        )
+    assert found.method == "uniform draws of concepts"
+    assert 2**40 / 1.8 <= found.estimate <= 2**40 * 1.8
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("halvings", [0, 2, 99])
+def test_a_run_ends_at_the_first_small_cell_of_its_constraints(seed, halvings):
+    formula = Formula()
+    formula.add(*(literals := formula.group(8)))
+    cells, members, rng, level = hashing.SolvedCells(formula, literals, id), range(1, 256), Random(seed), 0
+    while len(members) > 10:
+        ((mask, odd),) = cells.constraints(1, rng)
+        members, level = [member for member in members if (member & mask).bit_count() % 2 == odd], level + 1
+    assert [*halving.first_small_cell(cells, 10, Random(seed), halvings)][-1] == (level, len(members))
+
+
+def test_a_wide_canonical_class_is_counted_exactly():
     answer = verifier.count("conjunction:n=40", sample={"1" * 40: 1}, approximate=True, engine="sat")
-    assert answer.measure == "concepts"
-    assert misses([answer], 2**40) == 0
+    assert (answer.measure, answer.value, answer.estimate.tolerance) == ("concepts", 2**40, 0)
 
 
 def test_a_count_of_representations_says_so():
-    code, data = run_json("count", "dnf:n=20,terms=2", "--approximate")
+    code, data = run_json("count", "dnf:n=20,terms=3", "--approximate")
     assert (code, data["status"], data["measure"], data["lower"]) == (0, "estimate", "representations", "1")
     assert f"about {data['value']} representations" in data["summary"]
-    assert 9**20 / 1.8 <= Fraction(data["value"]) <= 9**20 * 1.8
+    assert 27**20 / 1.8 <= Fraction(data["value"]) <= 27**20 * 1.8

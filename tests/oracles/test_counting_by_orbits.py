@@ -43,7 +43,7 @@ def test_orbits_single_solutions_and_their_race_agree_with_the_definition(monkey
     assert counts[-1] == truth
 
 
-@pytest.mark.parametrize("text", ["dnf:n=6,terms=2", "cnf:n=7,clauses=2,width=3", "circuit:n=5,gates=3"])
+@pytest.mark.parametrize("text", ["dnf:n=5,terms=3,width=3", "cnf:n=6,clauses=3,width=2", "circuit:n=5,gates=3"])
 @pytest.mark.parametrize("size", [0, 2])
 def test_orbits_agree_with_the_listing_and_spare_the_solver(text, size):
     family = read_class(text)
@@ -52,10 +52,10 @@ def test_orbits_agree_with_the_listing_and_spare_the_solver(text, size):
 
 
 def test_orbits_that_outgrow_memory_leave_the_count_to_single_solutions():
-    engine = Solving(read_class("dnf:n=4,terms=2"))
+    engine = Solving(read_class("dnf:n=4,terms=3,width=2"))
     with memory_limit(6000):
         count = engine.count(NO_SAMPLE)
-    assert count == len(by_definition("dnf:n=4,terms=2")) < engine.calls
+    assert count == len(by_definition("dnf:n=4,terms=3,width=2")) < engine.calls
 
 
 @pytest.mark.parametrize("by_orbits", [0, 10**6])

@@ -78,7 +78,7 @@ def test_the_advice_on_a_count_works():
 @pytest.mark.parametrize("sample", [None, {"0" * 30: 1}])
 def test_no_advice_that_leads_to_another_refusal(sample):
     with pytest.raises(verifier.TooLarge, match="smaller class") as refusal:
-        verifier.count("dnf:n=30,terms=2", sample=sample)
+        verifier.count("dnf:n=30,terms=3", sample=sample)
     assert not re.search("--approximate|raise", str(refusal.value))
 
 

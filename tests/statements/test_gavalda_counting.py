@@ -9,6 +9,7 @@ import pytest
 from tests.statements.trying import failure, named, outcome, written
 from verifier.equivalence import figure_one, paper
 from verifier.model.errors import TooLarge
+from verifier.oracles import models
 from verifier.oracles.approximate import Approximation, approximate
 from verifier.oracles.engine import Enumerating
 from verifier.statements.gavalda.approximate_counting import Argument, in_symbols
@@ -66,6 +67,12 @@ class CountsFalseAsTrue(Enumerating):
 
 def test_wrong_counts_are_refuted():
     assert "a share" in failure(COUNTING, engine=CountsFalseAsTrue)
+
+
+def test_a_wrong_count_of_models_is_refuted(monkeypatch, tmp_path):
+    count_by_diagram = models.count_by_diagram
+    monkeypatch.setattr(models, "count_by_diagram", lambda *arguments: count_by_diagram(*arguments) + 1)
+    assert "the engine counts" in failure(COUNTING, written(tmp_path, 'class = "conjunction:n=2"'))
 
 
 def test_a_shipped_instance_needs_hashing():

@@ -189,6 +189,22 @@ class CubeEncoding(Encoding):
         return lambda assignment: self.domain.from_bits([assignment(literal) for literal in inputs])
 
 
+class CanonicalEncoding(Encoding):
+    """An encoding with exactly one solution for each concept. Its only variables are `choices`, and gates on them."""
+
+    def __init__(self, formula: Formula, domain: Domain) -> None:
+        super().__init__(formula, domain)
+        self.choices: list[int] = []
+
+    def new_choices(self, count: int) -> list[int]:
+        """So many new variables."""
+        self.choices += (new := self.formula.group(count))
+        return new
+
+
+CanonicalEncoder = Callable[[Formula], CanonicalEncoding]
+
+
 class _RowEncoding(Encoding):
     """A variable per row of a listing. Several cannot be true where they differ on a point whose label is used."""
 
@@ -211,6 +227,7 @@ class _RowEncoding(Encoding):
 
 
 SHORT_CUTS = (
+    "canonical_encoder",
     "checked_floor",
     "construct",
     "construct_decides",
@@ -301,6 +318,11 @@ class ConceptClass(ABC):
         for point, label in sample.items():
             member.require(point, label)
         return member
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder | None:
+        """What adds an unknown member to a formula with one solution for each concept, if the family has a way."""
+        return None
 
     def encode_least(self, formula: Formula, sample: Sample) -> Encoding:
         """As `encode`, where no member below the size bound fits the sample."""

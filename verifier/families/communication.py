@@ -14,7 +14,14 @@ import numpy as np
 from verifier.checker.clauses import sum_at_least
 from verifier.encodings.formula import FALSE, Assignment, Formula, constant
 from verifier.families import data
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import (
+    CanonicalEncoder,
+    CanonicalEncoding,
+    ConceptClass,
+    CubeEncoding,
+    Listing,
+    Representation,
+)
 from verifier.families.closure import afford
 from verifier.families.decision_list import DecisionList, DecisionLists
 from verifier.families.settings import Settings
@@ -52,12 +59,38 @@ class OddMaxBit(ConceptClass):
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _OddMaxBitEncoding(formula, self)
 
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder:
+        """An even index matters just if an odd one follows it, so a row is an x whose last index is odd."""
+        from verifier.families.canonical.switches import Switches
+
+        def build(places: list[int]) -> DecisionList:
+            return self.row([place in places for place in range(self.domain.n)])
+
+        def encode(formula: Formula) -> CanonicalEncoding:
+            def label(x: list[int], point: int) -> int:
+                return _first_is_odd(formula, x, [*map(constant, self.domain.bits(point))])
+
+            member = Switches(formula, self.domain, self.domain.n, label, build)
+            for place in range(1, self.domain.n, 2):
+                formula.add(-member.choices[place], *member.choices[place + 1 :: 2])
+            return member
+
+        return encode
+
     def from_data(self, raw: Any) -> Representation:
         found = DecisionLists(self.domain).from_data(raw).to_data()
         terms = [term for term, _ in found["rules"]]
         row = self.row([[index] in terms for index in range(1, self.domain.n + 1)])
         data.require(row.to_data() == found, "the decision list is not a row of ODDMAXBIT")
         return row
+
+
+def _first_is_odd(formula: Formula, x: list[int], y: list[int]) -> int:
+    output = FALSE
+    for index, both in reversed(list(enumerate(zip(x, y, strict=True), 1))):
+        output = formula.choose(formula.all_of(both), constant(index % 2 == 1), output)
+    return output
 
 
 class _OddMaxBitEncoding(CubeEncoding):
@@ -67,10 +100,7 @@ class _OddMaxBitEncoding(CubeEncoding):
         self._x = formula.group(family.domain.n)
 
     def output(self, inputs: list[int]) -> int:
-        output = FALSE
-        for index, both in reversed(list(enumerate(zip(self._x, inputs, strict=True), 1))):
-            output = self.formula.choose(self.formula.all_of(both), constant(index % 2 == 1), output)
-        return output
+        return _first_is_odd(self.formula, self._x, inputs)
 
     def decode(self, assignment: Assignment) -> Representation:
         return self._family.row([assignment(bit) for bit in self._x])

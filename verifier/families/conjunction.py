@@ -12,7 +12,14 @@ from typing import Any, ClassVar
 
 from verifier.encodings.formula import FALSE, Assignment, Formula, signed
 from verifier.families import data, terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import (
+    CanonicalEncoder,
+    CanonicalEncoding,
+    ConceptClass,
+    CubeEncoding,
+    Listing,
+    Representation,
+)
 from verifier.families.closure import afford
 from verifier.families.normal_form import NormalForm, allowed_signs, list_unions, read_normal_form
 from verifier.families.term_urn import TermUrn
@@ -75,7 +82,7 @@ class _Junctions(ConceptClass):
             return None
 
         def build(drawn: list[Term]) -> Representation:
-            return NormalForm(self.domain, tuple([(-literal,) for literal in drawn[0]]), self.forced)
+            return self._of_term(drawn[0])
 
         holds = Sample((point, label != self.forced) for point, label in sample.items())
         clash = build([(-1, 1)]) if not self.monotone and self.enough_size() >= 2 else None
@@ -84,6 +91,28 @@ class _Junctions(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self)
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder:
+        from verifier.families.canonical.terms import PrimeTerms
+
+        def build(found: list[Term]) -> Representation:
+            if not found and self.uses_empty_term:
+                return NormalForm(self.domain, ((),), self.forced)
+            return self._of_term(found[0] if found else (-1, 1))
+
+        def encode(formula: Formula) -> CanonicalEncoding:
+            signs = allowed_signs(not self.forced, self.monotone)
+            member = PrimeTerms(formula, self.domain, 1, self.literals, signs, not self.forced, build)
+            if self.monotone or self.enough_size() < (2 if self.domain.n else 1):
+                formula.add(*member.used)
+            return member
+
+        return encode
+
+    def _of_term(self, term: Term) -> Representation:
+        """The member that has the label which is not forced just where the term holds."""
+        return NormalForm(self.domain, tuple([(-literal,) for literal in term]), self.forced)
 
     def from_data(self, raw: Any) -> Representation:
         found = read_normal_form(raw, self.domain, self.forced, 1, self.monotone)

@@ -13,7 +13,7 @@ from typing import Any
 from verifier.encodings.formula import Assignment, Formula, constant
 from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Ranking, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford, closure
 from verifier.families.rule_counting import RuleSequences
 from verifier.families.terms import Term, UnknownTerm
@@ -164,6 +164,12 @@ class DecisionLists(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self, self.enough_size(sample))
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder | None:
+        from verifier.families.canonical.lists import Runs
+
+        return (lambda formula: Runs(formula, self.domain, self.enough_size())) if self.width == 1 else None
 
     def from_data(self, raw: Any) -> Representation:
         pairs = (data.items(rule, 2) for rule in data.items(data.field(raw, "rules")))

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from verifier.encodings.formula import Assignment, Formula
-from verifier.families.base import ConceptClass, Encoding, Listing, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, Encoding, Listing, Representation
 from verifier.families.closure import afford
 from verifier.families.settings import Settings
 from verifier.families.tables import Table, read_table
@@ -64,6 +64,17 @@ class Everything(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> Encoding:
         return _Encoding(formula, self.domain)
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder | None:
+        if (points := self.domain.size) is None:
+            return None
+        from verifier.families.canonical.switches import Switches
+
+        def build(true: list[int]) -> Table:
+            return Table(self.domain, sum(1 << point for point in true))
+
+        return lambda formula: Switches(formula, self.domain, points, list.__getitem__, build)
 
     def from_data(self, raw: Any) -> Representation:
         return read_table(raw, self.domain)

@@ -12,7 +12,7 @@ import numpy as np
 
 from verifier.encodings.formula import FALSE, TRUE, Assignment, Formula, signed
 from verifier.families import data
-from verifier.families.base import ConceptClass, Encoding, Listing, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, Encoding, Listing, Representation
 from verifier.families.closure import afford, ranges
 from verifier.families.settings import Settings
 from verifier.families.tables import Table, read_table
@@ -147,6 +147,14 @@ class _BoxClass(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> Encoding:
         return _Encoding(formula, self)
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder:
+        from verifier.families.canonical.boxes import Corners
+
+        return lambda formula: Corners(
+            formula, self.domain, self.grid, empty=self.empty, anchored=self.anchored, thin=self.thin
+        )
 
     def from_data(self, raw: Any) -> Representation:
         if self.empty and isinstance(raw, str):

@@ -12,7 +12,7 @@ import numpy as np
 
 from verifier.encodings.formula import Assignment, Formula, chosen
 from verifier.families import data, terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Representation
 from verifier.families.closure import afford
 from verifier.model import bits, limits
 from verifier.model.bits import Indices, Labels
@@ -136,6 +136,12 @@ class Juntas(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self.domain, self.enough_size(sample))
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder:
+        from verifier.families.canonical.juntas import RelevantVariables
+
+        return lambda formula: RelevantVariables(formula, self.domain, self.enough_size())
 
     def from_data(self, raw: Any) -> Representation:
         n = self.domain.n

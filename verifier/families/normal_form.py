@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 from verifier.encodings.formula import Assignment, Formula, constant, signed
 from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Ranking, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford, closure
 from verifier.families.covers import Covers, TermPool
 from verifier.families.term_urn import TermUrn
@@ -32,6 +32,7 @@ _PYTHON_STEP = 100
 """What handling one object in Python costs, in words of listing work."""
 SMALL_POOL = 250
 """With more terms than this to choose from, what a sample leaves is listed by rank and not by closure."""
+_MOST_CANONICAL_MONOTONE_TERMS = 6
 _MOST_DRAWN_TERMS = 64
 _MOST_RANKED_TERMS = 6
 """Only one order of a formula's terms keeps its rank, so with more terms nearly all ranks are gaps."""
@@ -210,6 +211,18 @@ class _NormalForms(ConceptClass):
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         nothing_fits = sample is not None and self.monotone and not self._longest_terms(sample).fits(sample)
         return _Encoding(formula, self, 0 if nothing_fits else self.enough_size(sample))
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder | None:
+        slots = self.size_bound
+        if slots is None or slots > (_MOST_CANONICAL_MONOTONE_TERMS if self.monotone else 2):
+            return None
+        from verifier.families.canonical.terms import PrimeTerms
+
+        def build(found: list[Term]) -> Representation:
+            return NormalForm(self.domain, tuple(found), self.forced)
+
+        return lambda formula: PrimeTerms(formula, self.domain, slots, self.width, self.signs, self.forced, build)
 
     def from_data(self, raw: Any) -> Representation:
         found = read_normal_form(raw, self.domain, self.forced, self.width, self.monotone)

@@ -10,7 +10,15 @@ from typing import Any
 from verifier.encodings.formula import TRUE, Assignment, Formula
 from verifier.encodings.points import OpenPoint
 from verifier.families import terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Ranking, Representation
+from verifier.families.base import (
+    CanonicalEncoder,
+    CanonicalEncoding,
+    ConceptClass,
+    CubeEncoding,
+    Listing,
+    Ranking,
+    Representation,
+)
 from verifier.families.closure import afford, closure
 from verifier.model import bits
 from verifier.model.domain import Cube, Domain
@@ -120,6 +128,24 @@ class Parities(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self)
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder:
+        from verifier.families.canonical.gates import require_at_most
+        from verifier.families.canonical.switches import Switches
+
+        def build(places: list[int]) -> Parity:
+            return Parity(self.domain, tuple(place + 1 for place in places))
+
+        def encode(formula: Formula) -> CanonicalEncoding:
+            def label(chosen: list[int], point: int) -> int:
+                return reduce(formula.xor, (chosen[-1 - shift] for shift in bits.members(point)), TRUE)
+
+            member = Switches(formula, self.domain, self.domain.n, label, build)
+            require_at_most(formula, member.choices, self.degree)
+            return member
+
+        return encode
 
     def from_data(self, raw: Any) -> Representation:
         return Parity(self.domain, terms.read_term(raw, self.domain.n, self.degree, (1,)))

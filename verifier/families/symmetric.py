@@ -10,7 +10,7 @@ import numpy as np
 
 from verifier.encodings.formula import Assignment, Formula
 from verifier.families import data, terms
-from verifier.families.base import ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Representation
 from verifier.families.closure import afford
 from verifier.model import bits
 from verifier.model.bits import Indices
@@ -86,6 +86,18 @@ class SymmetricFunctions(ConceptClass):
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self.domain)
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder:
+        from verifier.families.canonical.switches import Switches
+
+        return lambda formula: Switches(
+            formula,
+            self.domain,
+            self.domain.n + 1,
+            lambda labels, point: labels[point.bit_count()],
+            lambda counts: SymmetricFunction(self.domain, frozenset(counts)),
+        )
 
     def from_data(self, raw: Any) -> Representation:
         counts = frozenset(data.integer(count, 0, self.domain.n) for count in data.items(raw))

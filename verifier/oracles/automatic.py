@@ -14,7 +14,7 @@ from verifier.model import limits
 from verifier.model.bounds import Ground
 from verifier.model.errors import TooLarge, unknown_name
 from verifier.model.sample import NO_SAMPLE, Sample
-from verifier.oracles import reach
+from verifier.oracles import models, reach
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
 from verifier.oracles.fitting import Progress
 from verifier.oracles.solving import FEW, Solving
@@ -114,8 +114,17 @@ class Automatic(Enumerating):
             if (known := self.concepts.count(sample)) is not None:
                 self.ground = Ground.ARGUMENT
                 return known
+        worth_a_diagram = models.is_canonical(self.concepts) and not self.lists_within(
+            _AS_CHEAP_AS_A_SOLVER_CALL, sample
+        )
+        if worth_a_diagram and (known := self._count_by_diagram(sample, models.FEW_NODES)) is not None:
+            return known
         self.ground = Ground.EXHAUSTION
         return len(self.listing(sample)) if self.lists_within(AS_CHEAP_AS_A_PROBE, sample) else None
+
+    def _count_by_diagram(self, sample: Sample, nodes: int) -> int | None:
+        self.ground = Ground.SOLVER
+        return models.count_by_diagram(self.concepts, sample, nodes)
 
     def counts(self, sample: Sample) -> Iterator[int | float]:
         if (known := self.count_if_cheap(sample)) is not None:
@@ -129,6 +138,9 @@ class Automatic(Enumerating):
                     yield found
                 if found < FEW:
                     return
+        if (known := self._count_by_diagram(sample, models.MANY_NODES)) is not None:
+            yield known
+            return
         try:
             listing = self.concepts.listing(sample)
         except TooLarge as refusal:

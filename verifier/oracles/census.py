@@ -45,6 +45,8 @@ def count_certificates(family: ConceptClass, sample: Sample, result: Result[Any]
         yield Certificate("count", question, count, count, _BY_LISTING)
     elif result.value is not None and ground is Ground.ARGUMENT:
         yield Certificate("count", question, count, count, _BY_FORMULA)
+    elif result.value is not None and count > WRITTEN_MEMBERS.value and _can_be_listed(family, sample):
+        yield Certificate("count", question, count, count, _BY_LISTING)
     else:
         WRITTEN_MEMBERS.check(int(count), "the certificate of this count")
         members = list(islice(Solving(family).concepts_fitting(sample), int(count)))
@@ -83,6 +85,10 @@ def with_uniqueness(
 def _is_cheap_to_list(family: ConceptClass, sample: Sample, question: Json) -> bool:
     is_written_out = isinstance(question["class"], list) or question["class"] == "all"
     return is_written_out or Automatic(family).lists_within(AS_CHEAP_AS_A_PROBE, sample)
+
+
+def _can_be_listed(family: ConceptClass, sample: Sample) -> bool:
+    return Automatic(family).lists_within(LISTING_WORK.value, sample)
 
 
 def _has_formula(family: ConceptClass, sample: Sample) -> bool:

@@ -137,13 +137,13 @@ class SolvedCells(Cells[Member]):
     def __init__(
         self, formula: Formula, literals: list[int], decode: Callable[[Assignment], Member], measure: str = CONCEPTS
     ) -> None:
-        self._formula, self._literals, self._decode = formula, literals, decode
+        self.formula, self.literals, self._decode = formula, literals, decode
         self.width, self.measure = len(literals), measure
 
     def _members(self, constraints: Sequence[Constraint]) -> Iterator[Callable[[], Member]]:
-        parities = [([self._literals[place] for place in bits.members(mask)], odd) for mask, odd in constraints]
+        parities = [([self.literals[place] for place in bits.members(mask)], odd) for mask, odd in constraints]
         self.calls += 1
-        for _, assignment in ParitySolver(self._formula.copy(), parities).solutions(self._literals):
+        for _, assignment in ParitySolver(self.formula.copy(), parities).solutions(self.literals):
             yield partial(self._decode, assignment)
             self.calls += 1
 

@@ -13,6 +13,7 @@ from verifier.model.domain import Words
 from verifier.model.errors import TooLarge, TooLargeForMemory
 from verifier.model.run import current_run
 from verifier.model.sample import Sample
+from verifier.oracles import models
 from verifier.oracles.solving import Solving
 
 Found = TypeVar("Found")
@@ -112,4 +113,6 @@ def _inexact_counts(concepts: ConceptClass, sample: Sample) -> Iterator[str]:
     with suppress(TooLarge):
         if concepts.ranking(sample):  # hashing, the other way to estimate, is slow on so many concepts
             yield "--approximate estimates the count"
+    if models.is_canonical(concepts):
+        yield "--engine sat tries larger decision diagrams"
     yield "--time-limit gives a lower bound"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -18,8 +19,9 @@ from verifier.model import bits
 from verifier.model.bounds import Ground
 from verifier.model.domain import Cube
 from verifier.model.errors import Fault, TooLarge
+from verifier.model.run import ticking
 from verifier.model.sample import NO_SAMPLE, Sample
-from verifier.oracles import fitting
+from verifier.oracles import fitting, models
 from verifier.oracles.engine import Engine, Split
 from verifier.oracles.fitting import Progress
 from verifier.oracles.tally import Choice, Tally
@@ -39,6 +41,7 @@ _POINTS_PER_REFINEMENT = 8
 FEW = 300
 """So many concepts cost little to find, even at a call on two copies for each."""
 _DESCENTS = 5
+_FIRST_TELLING_POINTS = 8
 
 
 class Solving(Engine):
@@ -77,18 +80,24 @@ class Solving(Engine):
         return points is not None and points <= MOST_BLOCKED_POINTS
 
     def _counts(self, sample: Sample) -> Iterator[int]:
-        if not self.blocks_labels:
-            return (found for found, _ in enumerate(self._bisect(sample), 1))
         singly, cube = self.count_singly(sample), self.concepts.domain
-        if not isinstance(cube, Cube) or Invariance.SIGNED_PERMUTATIONS not in self.concepts.symmetries:
+        if models.is_canonical(self.concepts):
+            self.calls += 1
+            return models.with_diagrams(self.concepts, sample, singly)
+        is_closed = Invariance.SIGNED_PERMUTATIONS in self.concepts.symmetries
+        if not (self.blocks_labels and isinstance(cube, Cube) and is_closed):
             return singly
         saves_more_than_the_sample = 1 << len(sample) < math.factorial(cube.n) << cube.n
         return race(singly, self.count_by_orbits(cube, sample)) if saves_more_than_the_sample else singly
 
     def count_singly(self, sample: Sample) -> Iterator[int]:
         """The count so far, after each concept that the solver finds."""
-        for found, decode in enumerate(self._block(sample), 1):
-            if found <= FEW or not found % _CHECKED_EVERY:
+        is_canonical = models.is_canonical(self.concepts)
+        if not is_canonical and not self.blocks_labels:
+            yield from (found for found, _ in enumerate(self._tell_apart(sample), 1))
+            return
+        for found, decode in enumerate((self._block_choices if is_canonical else self._block)(sample), 1):
+            if _is_checked(found):
                 decode()
             yield found
 
@@ -105,7 +114,7 @@ class Solving(Engine):
         for points, images in lex_leader_comparisons(cube.n):
             solver.formula.lexicographic([labels[x] for x in points], [labels[x] for x in images])
         orbits, found = OrbitCounter(cube, sample), 0
-        for calls, (values, assignment) in enumerate(self._solutions(solver, labels), 1):
+        for calls, (values, assignment) in enumerate(self._solutions(solver, labels.values()), 1):
             if (fitting := orbits.add(bits.table_of(np.frombuffer(values, np.bool_)))) is not None:
                 self._checked(member, assignment, labels, values)
                 afford(self.concepts, words=12 * len(orbits.permuted))  # each is a Python object in a set
@@ -114,11 +123,22 @@ class Solving(Engine):
 
     def concepts_fitting(self, sample: Sample) -> Iterator[Representation]:
         """One representation of each consistent concept."""
-        return (decode() for decode in self._block(sample)) if self.blocks_labels else self._bisect(sample)
+        if self.blocks_labels:
+            return (decode() for decode in self._block(sample))
+        if models.is_canonical(self.concepts):
+            return (decode() for decode in self._block_choices(sample))
+        return self._tell_apart(sample)
 
-    def _solutions(self, solver: Solver, labels: dict[int, int]) -> Iterator[tuple[bytes, Assignment]]:
+    def _block_choices(self, sample: Sample) -> Iterator[Callable[[], Representation]]:
+        """The solutions of the canonical encoding."""
+        solver = Solver(Formula(), enumerating=True)
+        member = models.encode_canonically(self.concepts, sample, solver.formula)
+        for _, assignment in self._solutions(solver, member.choices):
+            yield partial(_decoded, member, assignment, sample)
+
+    def _solutions(self, solver: Solver, literals: Iterable[int]) -> Iterator[tuple[bytes, Assignment]]:
         self.calls += 1
-        for solution in solver.solutions(list(labels.values())):
+        for solution in solver.solutions([*literals]):
             yield solution
             self.calls += 1
 
@@ -142,7 +162,7 @@ class Solving(Engine):
             labels = {point: constant(fixed[point]) if point in fixed else member.label(point) for point in points}
             for values in known:
                 solver.exclude(list(labels.values()), values)
-            for values, assignment in self._solutions(solver, labels):
+            for values, assignment in self._solutions(solver, labels.values()):
                 known.append(values)
                 yield partial(self._checked, member, assignment, points, values)
                 if len(known) >= MOST_BLOCKED_CONCEPTS:
@@ -152,20 +172,33 @@ class Solving(Engine):
                         cases.append((fixed.plus(points[place], label), [v for v in known if v[place] == label]))
                     break
 
-    def _bisect(self, sample: Sample) -> Iterator[Representation]:
-        """Split the concepts at points where two differ, until each part holds one. No table is needed."""
-        if (first := self.consistent(sample)) is None:
-            return
-        yield first
+    def _tell_apart(self, sample: Sample) -> Iterator[Representation]:
+        """Solutions projected on a few points, which double until no two concepts agree on all. No table is needed."""
         copies = _TwoCopies(self, sample)
-        parts = [(Sample(), first)]
-        while parts:
-            fixed, known = parts.pop()
-            if split := copies.split(fixed):
-                point, *pair = split
-                other = next(concept for concept in pair if concept.label(point) != known.label(point))
-                yield other
-                parts += [(fixed.plus(point, concept.label(point)), concept) for concept in (known, other)]
+        points: list[int] = []
+        known: list[tuple[Representation, bytearray]] = []
+        is_complete = False
+        while not is_complete:
+            wanted = max(len(points), _FIRST_TELLING_POINTS)
+            new = [*islice(copies.telling_points(), wanted)]
+            is_complete = len(new) < wanted
+            if known and not new:
+                return
+            points += new
+            solver = Solver(Formula(), enumerating=True)
+            member = self.concepts.encode_fitting(solver.formula, sample)
+            labels = [*map(member.label, points)]
+            for concept, pattern in ticking(known):
+                pattern.extend(map(concept.label, new))
+                solver.exclude(labels, bytes(pattern))
+            for values, assignment in self._solutions(solver, labels):
+                concept = member.decode(assignment)
+                if _is_checked(len(known)) and not concept.fits(
+                    Sample([*sample.items(), *zip(points, map(bool, values), strict=True)])
+                ):
+                    raise Fault(f"the encoding of {self.concepts} disagrees with {concept}")
+                known.append((concept, bytearray(values)))
+                yield concept
 
     def seems_at_most(self, most: int, sample: Sample) -> bool:
         """A guess, from a few dozen calls, at whether at most so many concepts fit the sample.
@@ -219,6 +252,10 @@ class Solving(Engine):
                     member.require(point, not labels[point])
 
 
+def _is_checked(found: int) -> bool:
+    return found <= FEW or not found % _CHECKED_EVERY
+
+
 def race(singly: Iterator[int], by_orbits: Iterator[tuple[int, int]]) -> Iterator[int]:
     """Lower bounds on a count from two ways of counting, until one ends. `by_orbits` gives each with its cost so far.
 
@@ -260,6 +297,13 @@ class _TwoCopies:
         if one.label(point) == other.label(point):
             raise Fault(f"the solver's {one} and {other} do not differ where it says")
         return point, one, other
+
+    def telling_points(self) -> Iterator[int]:
+        """Points at which the two can still differ. From each on, they must agree there."""
+        formula = self._solver.formula
+        while split := self.split(Sample()):
+            formula.add(-formula.xor(*(copy.label(split[0]) for copy in self._copies)))
+            yield split[0]
 
 
 def _decoded(member: Encoding, assignment: Assignment, sample: Sample) -> Representation:

@@ -14,7 +14,15 @@ from typing import Any
 from verifier.encodings.formula import Formula
 from verifier.families import automata, data
 from verifier.families.automata import Dfa, LanguageFitter
-from verifier.families.base import ConceptClass, Encoding, ExactSearch, Listing, Ranking, Representation
+from verifier.families.base import (
+    CanonicalEncoder,
+    ConceptClass,
+    Encoding,
+    ExactSearch,
+    Listing,
+    Ranking,
+    Representation,
+)
 from verifier.families.dfa.census import Census
 from verifier.families.dfa.clique import distinct_prefixes
 from verifier.families.dfa.encoding import DfaEncoding, require_apart
@@ -136,6 +144,14 @@ class Dfas(ConceptClass):
             return _UnknownDfa(formula, self.domain, self.enough_size())
         roots = distinct_prefixes(self.domain, sample)
         return IdentificationEncoding(formula, self.domain, self.enough_size(sample), roots)
+
+    @property
+    def canonical_encoder(self) -> CanonicalEncoder | None:
+        if not self.states or not self._keeps_apart:
+            return None
+        from verifier.families.canonical.automata import MinimalDfa
+
+        return lambda formula: MinimalDfa(formula, self.domain, self.enough_size())
 
     def from_data(self, raw: Any) -> Representation:
         accepting = tuple(map(data.flag, data.items(data.field(raw, "accepting"))))
