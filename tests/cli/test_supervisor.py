@@ -29,7 +29,7 @@ def misbehave(*arguments):
 Solver.solve = misbehave
 main()
 """
-    command = [sys.executable, "-c", script, "count", "parity:n=4", "--engine", "sat", "--json", *options]
+    command = [sys.executable, "-c", script, "count", "decision-tree:n=2", "--engine", "sat", "--json", *options]
     process = subprocess.Popen(
         [*before, *command], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=stderr, text=True
     )

@@ -9,6 +9,7 @@ from verifier.encodings.formula import Formula
 from verifier.families.base import CanonicalEncoding, ConceptClass
 from verifier.model import limits
 from verifier.model.errors import Fault
+from verifier.model.run import current_run
 from verifier.model.sample import Sample
 
 FEW_NODES = 2**17
@@ -51,7 +52,8 @@ def with_diagrams(concepts: ConceptClass, sample: Sample, singly: Iterator[int])
     A diagram can hold any number of concepts, but may be large where a long sample leaves only a few.
     """
     found, nodes = 0, FEW_NODES
-    while nodes <= _MOST_NODES:
+    # A step on a diagram cannot be interrupted, so none is begun that could run far past the time limit.
+    while nodes <= min(_MOST_NODES, MANY_NODES * max(1, current_run().seconds_left)):
         if (total := count_by_diagram(concepts, sample, nodes)) is not None:
             if total < found:
                 raise Fault("the diagram holds fewer concepts than were found singly")
