@@ -1,4 +1,5 @@
 import json
+from collections.abc import Mapping, Set
 from itertools import count, product
 from types import SimpleNamespace
 
@@ -40,6 +41,32 @@ def test_neighbourhoods(edges, closed):
     assert as_sets(neighbourhoods(graph, closed)) == expected(range(5), both_ways)
     graph.is_directed = lambda: True
     assert as_sets(neighbourhoods(graph, closed)) == expected(range(5), edges)
+
+
+class EdgeView(Set, Mapping):
+    """As `graph.edges` of NetworkX: a set of pairs that also maps each to its attributes."""
+
+    def __iter__(self):
+        return iter([(1, 2), (2, 3)])
+
+    def __len__(self):
+        return 2
+
+    def __contains__(self, edge):
+        return edge in list(self)
+
+    def __getitem__(self, edge):
+        return {}
+
+
+def test_a_view_of_edges_is_read_as_its_pairs():
+    assert as_sets(neighbourhoods(EdgeView())) == set(map(frozenset, ["12", "123", "23"]))
+    assert as_sets(sets(EdgeView())) == set(map(frozenset, ["12", "23"]))
+
+
+def test_a_graph_is_no_class_by_itself():
+    with pytest.raises(BadInput, match="neighbourhoods"):
+        verifier.count(SimpleNamespace(nodes=[0, 1], edges=[(0, 1)]))
 
 
 def test_sets_have_one_order():

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -59,9 +59,14 @@ def _place(parameter: Any, point: Any) -> str:
 def of_sets(system: Iterable[Any], points: Iterable[Any] | None = None) -> Explicit:
     """A concept for each set, on `points` or else on the union of the sets. The keys of a mapping name the concepts."""
     listed = in_order(system, "sets")
-    members = [_elements(system[each] if isinstance(system, Mapping) else each) for each in listed]
-    names = list(map(point_name, listed)) if isinstance(system, Mapping) else []
+    members = [_elements(system[each] if _is_mapping(system) else each) for each in listed]
+    names = list(map(point_name, listed)) if _is_mapping(system) else []
     return _set_system(members, Columns.of(set().union(*members) if points is None else points), names)
+
+
+def _is_mapping(items: object) -> TypeGuard[Mapping[Any, Any]]:
+    """The `edges` of a NetworkX graph are a set, and a mapping only to their attributes."""
+    return isinstance(items, Mapping) and not isinstance(items, Set)
 
 
 def sets_beside(system: Iterable[Any], domain: Domain) -> Explicit:
@@ -129,7 +134,7 @@ def _vertices_and_edges(graph: Any) -> tuple[list[Any], list[list[Any]]]:
         nodes, edges = (part if isinstance(part, Iterable) else part() for part in (graph.nodes, graph.edges))
         # Whatever follows the two ends is a key or a weight.
         return in_order(nodes, "nodes"), [_ends(edge, most=2) for edge in in_order(edges, "edges")]
-    if isinstance(graph, Mapping):
+    if _is_mapping(graph):
         pairs = [[vertex, other] for vertex, others in graph.items() for other in _elements(others)]
         return in_order(set(graph).union(*pairs), "nodes"), pairs
     pairs = [_ends(edge) for edge in in_order(graph, "edges")]

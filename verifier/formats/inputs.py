@@ -177,6 +177,8 @@ def _load(source: Any, context: Domain | None, role: str) -> files.Content:
         return single(source)
     if isinstance(source, Matrix):
         return Explicit.of(source)
+    if hasattr(source, "edges") and hasattr(source, "nodes"):
+        raise BadInput(f"a graph is no {role} by itself; write verifier.classes.neighbourhoods(graph)")
     if callable(source):
         return single(tabulate(source, context))
     if isinstance(source, Mapping):
