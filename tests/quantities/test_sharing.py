@@ -28,8 +28,8 @@ def test_a_hollow_star_settles_the_game():
     assert (eq["rests_on"]["lower"], "stopped" in eq) == (Ground.INEQUALITY, False)
 
 
-def test_a_parameter_that_was_not_asked_for_helps(monkeypatch):
-    monkeypatch.setattr("verifier.model.run.STEPS_PER_EFFORT", 10**5)
+def test_a_parameter_that_was_not_asked_for_helps_before_the_budget_is_spent(monkeypatch):
+    monkeypatch.setattr("verifier.model.run.STEPS_PER_EFFORT", 10**18)
     found = verifier.profile(BOXES, only="eq").parameters
     assert (list(found), found["eq"].lower) == (["size", "points", "eq"], 36)
 

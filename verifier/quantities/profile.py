@@ -23,7 +23,7 @@ from verifier.present.wording import amount
 from verifier.quantities.evaluating import numeric_results, with_budget
 from verifier.quantities.quantity import Quantity
 from verifier.quantities.registry import PARAMETERS, Parameter
-from verifier.quantities.sharing import SharedBounds
+from verifier.quantities.sharing import HELPERS, SharedBounds
 from verifier.questions import conventions
 from verifier.questions.answer import Answer
 from verifier.questions.question import ClassQuestion
@@ -41,6 +41,8 @@ _GROWTH_WORTH_A_RERUN = 1.5
 _STEPS_ONCE_SETTLED = 2 * 10**6
 """For a search whose value the inequalities have given: enough for the witness of a small class."""
 _STEPS_FOR_A_HELPER = 10**7
+_STEPS_BEFORE_A_PAUSE, _SHARE_FOR_A_PAUSE = 5 * 10**5, 0.25
+"""A resumable search then waits for the helpers, which get so many steps each and this share of its time."""
 _NOT_REACHED = "not reached"
 _SHORT_WITNESSES = ("shattered", "centre", "concept", "function", "sample", "flips", "pair")
 _LONGEST_WITNESS = 60
@@ -111,7 +113,7 @@ class Profile(ClassQuestion[Answers]):
         entries: dict[str, _Entry] = {}
         for name, parameter in (parameters := self.parameters()).items():
             twin = next((entries[other] for other in entries if parameters[other] == parameter), None)
-            entries[name] = twin or _Entry(name, parameter.ask(self.concepts).sharing(listing), shared)
+            entries[name] = twin or _Entry(name, parameter.ask(self.concepts).sharing(listing), shared, self.names)
         answers = self._unreached()
         for with_news in self._turns(list(dict.fromkeys(entries.values())), shared, run):
             answers |= {name: entry.answer(name) for name, entry in entries.items() if entry in with_news}
@@ -179,8 +181,9 @@ def _round(entries: list[_Entry], run: Run) -> Iterator[list[_Entry]]:
 class _Entry:
     """One search of a profile, with the best that its turns have found. Two names of one parameter share it."""
 
-    def __init__(self, name: str, question: Quantity[Any], shared: SharedBounds) -> None:
+    def __init__(self, name: str, question: Quantity[Any], shared: SharedBounds, asked: tuple[str, ...]) -> None:
         self._name, self._question, self._shared = name, question, shared
+        self._helpers = [helper for helper in HELPERS if helper not in asked]
         self._searched = question.unknown
         self._witness: Json = {}
         self._stopped: str | None = _NOT_REACHED
@@ -238,6 +241,16 @@ class _Entry:
         return self._searched.value is None and not self.is_open
 
     def _search(self, question: Quantity[Any], run: Run) -> Iterator[None]:
+        if self._helpers and self._name in PARAMETERS and PARAMETERS[self._name].resumable:
+            with suppress(Spent):
+                yield from self._narrow(question, run.metered(_STEPS_BEFORE_A_PAUSE))
+                return
+            pause = run.within(_SHARE_FOR_A_PAUSE * run.seconds_left)
+            self._shared.consult([self._name], pause, _STEPS_BEFORE_A_PAUSE, self._helpers)
+            yield
+        yield from self._narrow(question, run)
+
+    def _narrow(self, question: Quantity[Any], run: Run) -> Iterator[None]:
         def spare_effort() -> None:
             if run.budget and self._settled_by_inequality:
                 small = run.metered(_STEPS_ONCE_SETTLED).budget or run.budget

@@ -29,6 +29,8 @@ class SharedBounds:
         size, points = len(listing), listing.matrix.width
         self._known: dict[str, Ends] = {"size": (size, size), "points": (points, points)}
         self._implied: Mapping[str, Range] | None = None
+        self._steps_given: dict[str, int] = {}
+        """To each helper's last search, unless the time limit cut it short."""
 
     def note(self, name: str, result: Result[Any]) -> None:
         """Take in what the search for a parameter has proved."""
@@ -57,20 +59,22 @@ class SharedBounds:
         stopped = None if lower.value == upper.value else result.stopped
         return replace(result, lower=lower, upper=upper, stopped=stopped, search_bounds=(result.lower, result.upper))
 
-    def consult(self, names: Iterable[str], run: Run, steps: int) -> None:
+    def consult(self, names: Iterable[str], run: Run, steps: int, helpers: Iterable[str] = HELPERS) -> None:
         """Search for so many steps for each helper that is not among `names`, and may tighten one of them."""
         names = list(names)
 
         def is_useful(helper: str) -> bool:
             return any(can_tighten(helper, name, self._known) for name in names)
 
-        for helper in HELPERS:
-            if helper not in names and is_useful(helper):
+        for helper in helpers:
+            if helper not in names and self._steps_given.get(helper, 0) < steps and is_useful(helper):
                 for result in self._results(helper, run, steps):
                     self.note(helper, result)
                     if not is_useful(helper):
                         break
 
     def _results(self, name: str, run: Run, steps: int) -> Iterator[Result[Any]]:
-        with suppress(Spent, Stopped, TooLarge, Undefined):
-            yield from metered_results(PARAMETERS[name].ask(self._concepts).sharing(self.listing), run, steps)
+        with suppress(Stopped):
+            with suppress(Spent, TooLarge, Undefined):
+                yield from metered_results(PARAMETERS[name].ask(self._concepts).sharing(self.listing), run, steps)
+            self._steps_given[name] = steps
