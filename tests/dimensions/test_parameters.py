@@ -26,7 +26,7 @@ def test_every_name_has_a_definition():
 
 
 @pytest.mark.parametrize("name", brute.DEFINITIONS)
-@pytest.mark.parametrize("stride", [3, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("stride", [11, pytest.param(1, marks=pytest.mark.slow)])
 def test_classes_on_up_to_four_points(name, stride):
     """All those on fewer points, and of those on four, one in `stride`."""
     for place, (rows, points) in enumerate(UP_TO_FOUR):

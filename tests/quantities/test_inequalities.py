@@ -34,32 +34,45 @@ def batches(points):
     return np.array_split(masks, 1 + len(masks) // 2**14)
 
 
-def test_those_with_kernels_hold_on_every_class_to_five_points():
-    names = [name for name in KERNELS if name in RELATED]
-    seen, classes = set(), 0
-    for points in range(1, 6):
-        for masks in batches(points):
-            by_kernel = {kernel: kernel(masks, points) for kernel in {KERNELS[name] for name in names}}
-            values = np.column_stack([by_kernel[KERNELS[name]] for name in names])
-            seen.update(values.view(f"V{len(names)}").ravel().tolist())  # a row's values as bytes
-            classes += len(masks)
-    assert classes == 2 + 5 + 21 + 401 + 1228157
+def check_by_kernels(points, parts):
+    """How many classes there are in these batches. The inequalities hold on all of them."""
+    names, seen = [name for name in KERNELS if name in RELATED], set()
+    for masks in parts:
+        by_kernel = {kernel: kernel(masks, points) for kernel in {KERNELS[name] for name in names}}
+        values = np.column_stack([by_kernel[KERNELS[name]] for name in names])
+        seen.update(values.view(f"V{len(names)}").ravel().tolist())  # a row's values as bytes
     for values in seen:
         known = dict(zip(names, map(spans.point, values), strict=True))
         assert [str(each) for each in WITH_KERNELS if parse(str(each)).decide(known) != Outcome.HOLDS] == []
+    return sum(map(len, parts))
+
+
+@pytest.mark.parametrize(
+    ("points", "classes"), [(1, 2), (2, 5), (3, 21), (4, 401), pytest.param(5, 1228157, marks=pytest.mark.slow)]
+)
+def test_those_with_kernels_hold_on_every_class(points, classes):
+    assert check_by_kernels(points, batches(points)) == classes
+
+
+def test_those_with_kernels_hold_on_a_sample_of_five_points():
+    random = Random(0)
+    masks = [sum(1 << row for row in random.sample(range(32), random.randint(1, 32))) for _ in range(500)]
+    assert check_by_kernels(5, [np.array(masks, np.uint32)]) == 500
 
 
 def names_in(inequality):
     return {inequality.left.name, inequality.right.name}
 
 
-@pytest.mark.parametrize("on_request", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_the_rest_hold_on_every_class_to_four_points(on_request):
+@pytest.mark.parametrize(
+    ("on_request", "points"), [(False, 3), *(pytest.param(each, 4, marks=pytest.mark.slow) for each in (False, True))]
+)
+def test_the_rest_hold_on_every_small_class(on_request, points):
     invariant = [each for each in WITH_SEARCHES if all(PARAMETERS[name].invariant for name in names_in(each))]
     usual = {*parameter_names(None), "best_share"}
     chosen = [each for each in invariant if (names_in(each) <= usual) != on_request]
-    answer = refute(all_of(chosen), 4, inequalities=False, jobs=1)
-    assert (answer.verdict, answer.examined, answer.skipped) == ("holds", (2, 5, 21, 401), 0)
+    answer = refute(all_of(chosen), points, inequalities=False, jobs=1)
+    assert (answer.verdict, answer.examined, answer.skipped) == ("holds", (2, 5, 21, 401)[:points], 0)
 
 
 @pytest.mark.parametrize("points", [3, pytest.param(4, marks=pytest.mark.slow)])
