@@ -81,13 +81,13 @@ def test_nonsense_in_the_evidence_never_crashes_or_proves_less(ask, options, tru
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (("upper",), "1/5", "at most 1/4"),
-        (("lower",), "1/4", "at least 1/8"),
+        (("value",), "1/5", "at most 1/4"),
+        (("value",), "1/3", "at least 1/8"),
         (("evidence", "subclass"), ["11111111"] * 2, "two concepts"),
         (("evidence", "subclass", 0), "01101001", "not part of the class"),
         (("evidence", "fingerprints"), [1], "has no fingerprint"),
         (("question", "sample"), {"000": 0}, "does not fit"),
-        (("question", "hypotheses"), ["11111111"], "at least 0"),
+        (("question", "hypotheses"), ["11111111"], "smaller share"),
     ],
 )
 def test_a_corrupted_subclass_is_rejected(path, value, message):

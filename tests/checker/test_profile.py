@@ -10,20 +10,24 @@ from functools import cache
 import pytest
 
 import verifier
-from tests.brute.games import functions
-from tests.brute.parameters import parameter_value
+from tests.brute.games import fitting, functions
+from tests.brute.parameters import is_surrounded, parameter_value, samples
 from tests.checker.altering import issued, parts_by_key, randomly_altered
 from tests.dimensions.witnesses import UP_TO_FOUR
 from tests.matrices import WARMUTH, matrix
-from verifier.certificates.checking import check
+from verifier.certificates.checking import check, read_family
 from verifier.certificates.writing import to_data
+from verifier.checker.audit import AboutClass, Audit
+from verifier.checker.classes import Concepts
+from verifier.checker.dimensions import Profiled, hollow_stars
+from verifier.checker.domain import Domain
 from verifier.checker.profile import PARAMETER_KINDS, PARAMETER_RULES, THEOREMS
 from verifier.families.explicit import Explicit
 from verifier.model.bounds import Bound, Result
 from verifier.model.errors import BadInput, Fault, Rejected
 from verifier.model.run import Run
 from verifier.quantities.inequalities import INEQUALITIES
-from verifier.quantities.proving import certify_values
+from verifier.quantities.proving import CheckingTime, certify_values
 from verifier.quantities.registry import PARAMETERS
 
 SIDES = ("lower", "upper")
@@ -178,3 +182,30 @@ def test_warmuths_class_passes_alone(tmp_path):
     done = subprocess.run([sys.executable, "-I", "-S", "check.py", file], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0
     assert {"compression: 2", "unlabelled_compression: 3", "rtd: 3"} <= set(done.stdout.splitlines())
+
+
+@pytest.mark.parametrize(("concepts", "value"), [("conjunction:n=5", "1/6"), ("decision-list:n=4", "1/8")])
+def test_a_worst_subclass_is_proved_where_the_stars_are_too_many_to_visit(concepts, value):
+    assert claims(issued(verifier.profile, concepts, only="fingerprint"))["fingerprint"] == (Fraction(value),) * 2
+
+
+def test_the_checker_finds_every_hollow_star():
+    rng = random.Random(0)
+    for points in [0, 1, 2, 3, 4, 5] * 8:
+        rows = rng.sample(functions(points), rng.randint(0, min(12, 2**points)))
+        every = [s for s in samples(points) if not fitting(rows, s) and is_surrounded(rows, s)]
+        domain = Domain(points=tuple(map(str, range(points))))
+        c = Profiled(AboutClass(domain, Concepts(domain, matrix(rows, points).tables())), Audit({}, read_family))
+        found = [sorted((abs(each) - 1, int(each > 0)) for each in star) for star in hollow_stars(c, -1)]
+        assert sorted(found) == sorted(map(sorted, every))
+        for bound in range(points):
+            most = max([bound, *map(len, every)])
+            assert max([bound, *map(len, hollow_stars(c, bound))]) == most
+
+
+def test_time_is_kept_for_the_last_check():
+    """Where the checker has been slow, no more is given to it, though the limit is far off."""
+    concepts, run = Explicit.of(matrix(WARMUTH, 5)), Run().within(1000)
+    for seconds, is_proved in (0, True), (1000, False):
+        *_, last = certify_values(concepts, ["rtd"], run, checking=CheckingTime(seconds))
+        assert (last.values.get("rtd") == (3, 3)) == is_proved

@@ -2,6 +2,7 @@ import csv
 import pickle
 import shutil
 import subprocess
+import time
 from fractions import Fraction
 from math import inf
 
@@ -101,6 +102,33 @@ def test_time_that_quick_cells_leave_goes_to_the_hard_one():
 
     register_parameter("hard", hard)
     assert column(verifier.table("singletons:points=1..9", only="hard", time_limit=40, jobs=1), "hard") == [1] * 9
+
+
+def test_the_first_open_cell_of_a_range_gets_most_of_the_time():
+    given = {}
+
+    def hard(matrix):
+        """It waits out its first turn, and then notes how long its second is."""
+        while current_run().seconds_left < 2:
+            spend(0)
+            time.sleep(0.01)
+        given[matrix.width] = current_run().seconds_left
+        return 1
+
+    register_parameter("hard", hard)
+    verifier.table("singletons:points=1..3", only="hard", time_limit=10**4, jobs=1)
+    assert given[1] > 10**4 / 2
+
+
+def test_a_setting_is_not_taken_for_a_parameter():
+    doubled = along(lambda size: [{k} for k in range(2 * size)], size=range(1, 3))
+    assert "size (setting) size 1 2 2 4" in " ".join(str(verifier.table(doubled, only="size")).split())
+    mixed = verifier.table("parity:n=1..1", "singletons:points=3..3", only="points")
+    assert "class setting points parity n = 1 2 singletons points = 3 3" in " ".join(str(mixed).split())
+
+
+def test_a_cell_of_which_nothing_is_known_is_not_said_to_have_bounds():
+    assert verifier.table("parity:n=1", "parity:n=40", only="vc").summary == "1 of 2 cells is settled, 1 unknown."
 
 
 def test_a_listing_that_runs_out_of_time_is_tried_again():

@@ -276,31 +276,49 @@ def _is_star(c: Profiled, bound: int, evidence: Numbers) -> int:
     return len(evidence)
 
 
-def stars(c: Profiled, bound: int, *, whole: bool) -> Iterator[tuple[Numbers, int, Numbers]]:
-    """Every star or hollow star of more than `bound` points, and some smaller ones.
-
-    Each is its literals (unless `whole`, just the last), the concepts that fit, and those that fit each neighbour.
-    """
-
-    def larger(state: tuple[Numbers, int, Numbers]) -> Iterator[tuple[Numbers, int, Numbers]]:
-        literals, centres, neighbours = state
-        later = c.points[abs(literals[-1]) if literals else 0 :]
-        if len(neighbours) + min(centres.bit_count(), len(later)) <= bound:
-            return
-        c.work(2 * len(later) * (1 + len(neighbours)))
-        for x in later:
-            for literal, side in (x, c.rows.having(x)), (-x, c.rows.having(-x)):
-                if centres & ~side and all(each & side for each in neighbours):
-                    kept = (*literals, literal) if whole else (x,)
-                    yield kept, centres & side, (*(each & side for each in neighbours), centres & ~side)
-
-    start: tuple[Numbers, int, Numbers] = (), c.rows.everything, ()
-    return c.reachable(start, larger, 0)
-
-
 def _largest_star(c: Profiled, bound: int) -> int:
-    states = stars(c, bound, whole=False)
-    return max([0, bound, *(len(each) for _, centres, each in states if bool(centres) == (c.parameter == "star"))])
+    """A state is the last point, the concepts that fit a star, and those that fit each of its neighbours."""
+
+    def larger(state: tuple[int, int, Numbers]) -> Iterator[tuple[int, int, Numbers]]:
+        last, centres, neighbours = state
+        if len(neighbours) + min(centres.bit_count(), len(later := c.points[last:])) > bound:
+            c.work(2 * len(later) * (1 + len(neighbours)))
+            for x in later:
+                for side in c.rows.having(x), c.rows.having(-x):
+                    if 0 != centres & side != centres and all(each & side for each in neighbours):
+                        yield x, centres & side, (*(each & side for each in neighbours), centres & ~side)
+
+    start: tuple[int, int, Numbers] = 0, c.rows.everything, ()
+    return max(bound, *(len(neighbours) for _, _, neighbours in c.reachable(start, larger, 0)))
+
+
+def hollow_stars(c: Profiled, bound: int) -> Iterator[Numbers]:
+    """Every hollow star of more than `bound` points, up to copies of points if `bound` is 2 or more, and some others.
+
+    With over 2 points, one has no constant point and no two that split the class alike.
+    A state is some literals, the concepts that fit them and each neighbour, and the literals that may be added.
+    """
+    sides = {each: c.rows.having(each) for x in (c.splitting if bound >= 2 else c.points) for each in (x, -x)}
+    states: list[tuple[Numbers, int, list[int], list[int]]] = [((), c.rows.everything, [], list(sides))]
+    while states:
+        literals, fitting, neighbours, allowed = states.pop()
+        if not fitting:
+            yield literals
+            continue
+        c.work(len(allowed) * (2 + len(literals) // 2))
+        allowed = [each for each in allowed if fitting & ~sides[each] and all(map(sides[each].__and__, neighbours))]
+        stubborn = fitting  # these have every literal that is passed over, so another must rule them out
+        for literal in sorted(allowed, key=lambda each: -(fitting & sides[each]).bit_count()):
+            if stubborn & (side := sides[literal]):
+                stubborn &= side
+            elif len(literals) + min(len(allowed), fitting.bit_count()) > bound:
+                allowed.remove(literal)
+                narrowed = [*(each & side for each in neighbours), fitting & ~side]
+                states.append(((*literals, literal), fitting & side, narrowed, [x for x in allowed if x != -literal]))
+
+
+def _largest_hollow_star(c: Profiled, bound: int) -> int:
+    return max([0, bound, *map(len, hollow_stars(c, bound))])
 
 
 def _staircase(c: Profiled, bound: int, evidence: Numbers) -> int:
@@ -389,7 +407,8 @@ DIMENSION_RULES: dict[str, tuple[Callable[..., Value], Callable[..., Value]]] = 
     "rtd": (_hard_subclass, _lessons),
     "nctd": (_must_clash, _lessons),
     **dict.fromkeys(["extended_teaching", "consistency"], (_hard_function, _covering_samples)),
-    **dict.fromkeys(["star", "hollow_star", "strong_consistency"], (_is_star, _largest_star)),
+    "star": (_is_star, _largest_star),
+    **dict.fromkeys(["hollow_star", "strong_consistency"], (_is_star, _largest_hollow_star)),
     "threshold_dim": (_staircase, _longest_staircase),
     "sq_dim": (_uncorrelated, _no_more_uncorrelated),
     "graph_degree": (_degree, _degree),

@@ -9,7 +9,7 @@ from operator import add
 
 from verifier.checker.audit import THE_VALUE, AboutClass, Audit, Bounds
 from verifier.checker.classes import Concepts
-from verifier.checker.dimensions import Profiled, stars
+from verifier.checker.dimensions import Profiled, hollow_stars
 from verifier.checker.errors import needed, require
 from verifier.checker.evidence.learning import HardSubclass
 from verifier.checker.learning import CHECKED_POINTS, AboutShares
@@ -43,8 +43,8 @@ def _require_share(question: AboutShares, concepts: Rows, share: Fraction, is_pr
     hypotheses = Concepts(question.domain, question.hypotheses.fitting(question.sample).tables)
     c, few = Profiled(AboutClass(question.domain, hypotheses), audit), int(1 / share)
     c.task = "the lower bound on the worst subclass"
-    for star, centres, _ in stars(c, few if is_proper else 0, whole=True):
-        if centres or (is_proper and len(star) <= few):
+    for star in hollow_stars(c, few if is_proper else 0):
+        if is_proper and len(star) <= few:
             continue
         c.work(few * comb(len(star), few) + len(star) * len(concepts))
         if not all(map(concepts.fitting, combinations(star, min(few, len(star))))):

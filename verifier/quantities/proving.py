@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, get_type_hints
 
 from verifier.certificates.checking import read_family
@@ -24,7 +26,7 @@ from verifier.model.numbers import Value
 from verifier.model.run import Run, Spent
 from verifier.oracles.automatic import listing_of
 from verifier.quantities.deducing import Ends, can_tighten, deduce, derivation
-from verifier.quantities.evaluating import metered_results, with_budget
+from verifier.quantities.evaluating import metered_results, numeric_results, with_budget
 from verifier.quantities.quantity import Quantity
 from verifier.quantities.registry import PARAMETERS
 from verifier.quantities.sharing import HELPERS
@@ -32,20 +34,44 @@ from verifier.questions.certifying import confirm
 
 SIDES = ("lower", "upper")
 _CHECKER_STEPS_PER_BOUND, _CHECKER_STEPS_PER_WITNESS = 3 * 10**7, 10**6
-_SHARE_OF_TIME_PER_BOUND = 0.5
+_SHARE_OF_TIME_PER_BOUND = 0.4
+_MARGIN_FOR_CHECKING = 1.3
+
+
+@dataclass
+class CheckingTime:
+    """How long the checker took on what it has accepted. It takes as long again before the certificate is saved."""
+
+    seconds: float = 0.0
+
+    @contextmanager
+    def counting(self) -> Iterator[None]:
+        """The time of the block counts, unless it raises."""
+        start = time.monotonic()
+        yield
+        self.seconds += time.monotonic() - start
+
+    def left_of(self, run: Run) -> float:
+        """The seconds of the run that the last check will not need."""
+        return run.seconds_left - _MARGIN_FOR_CHECKING * self.seconds
 
 
 def certify_values(
-    concepts: ConceptClass, known: Iterable[str] | Mapping[str, Result[Any]], run: Run, listing: Listing | None = None
+    concepts: ConceptClass,
+    known: Iterable[str] | Mapping[str, Result[Any]],
+    run: Run,
+    listing: Listing | None = None,
+    checking: CheckingTime | None = None,
 ) -> Iterator[Certificate[ProfileEvidence]]:
     """Ever stronger certificates of the kind `profile`, for the parameters that are named.
 
     Names alone are searched for. Results must be from searches on the same `listing`. A parameter that is undefined,
     or for which the checker has no rule, is left out of `values`.
     """
-    prover = _Prover(concepts, listing or listing_of(concepts), run)
+    prover = _Prover(concepts, listing or listing_of(concepts), run, checking or CheckingTime())
     results = dict(known) if isinstance(known, Mapping) else prover.searched(known)
     wanted = {name: results[name] for name in PARAMETERS if name in results and results[name].has_value}
+    wanted = dict(sorted(wanted.items(), key=lambda item: item[1].value is None))  # the settled ones first
     for _ in prover.prove(wanted):
         yield prover.certificate(wanted)
 
@@ -68,7 +94,7 @@ def confirm_witness(name: str, question: Quantity[Any], result: Result[Any], run
         elif name in PARAMETER_RULES and (evidence := question.evidence(result)):
             domain = Domain(points=("",) * question.matrix.width)
             about = AboutClass(domain, Concepts(domain, question.matrix.tables()))
-            trial = _Trial(ProvedBounds(about, Audit({}, read_family)), _CHECKER_STEPS_PER_WITNESS)
+            trial = _Trial(ProvedBounds(about, Audit({}, read_family)), _CHECKER_STEPS_PER_WITNESS, CheckingTime())
             for side in evidence:
                 trial.offer(name, side, getattr(result, side).value, evidence[side])
 
@@ -76,8 +102,8 @@ def confirm_witness(name: str, question: Quantity[Any], result: Result[Any], run
 class _Trial:
     """Steps that the checker has accepted, within its limit on work. So the whole certificate will be accepted too."""
 
-    def __init__(self, proved: ProvedBounds, steps_per_bound: int) -> None:
-        self.proved, self._steps_per_bound = proved, steps_per_bound
+    def __init__(self, proved: ProvedBounds, steps_per_bound: int, checking: CheckingTime) -> None:
+        self.proved, self._steps_per_bound, self.checking = proved, steps_per_bound, checking
         self.steps: list[Step] = []
 
     def offer(self, name: str, side: str, bound: Value, evidence: object) -> None:
@@ -87,7 +113,7 @@ class _Trial:
 
     def take(self, step: Step) -> None:
         """Raises `TooLarge` if the step is too much work to check, and `Fault` if it is wrong."""
-        with self.limited(counts=True):
+        with self.limited(counts=True), self.checking.counting():
             try:
                 self.proved.take(step)
             except Rejected as error:
@@ -120,12 +146,13 @@ def _left_to_search(result: Result[Any]) -> Result[Any]:
 class _Prover:
     """First the evidence that is at hand. Then, for what no theorem gives, refutations and working out again."""
 
-    def __init__(self, concepts: ConceptClass, listing: Listing, run: Run) -> None:
+    def __init__(self, concepts: ConceptClass, listing: Listing, run: Run, checking: CheckingTime) -> None:
         self._concepts, self._listing, self._run = concepts, listing, run
-        self._stated = question_to_data(concepts, listing=listing)
         audit = Audit({}, read_family)
-        proved = ProvedBounds(audit.read_question(AboutClass, self._stated), audit)
-        self._trial = _Trial(proved, run.effort * _CHECKER_STEPS_PER_BOUND)
+        with checking.counting():
+            self._stated = question_to_data(concepts, listing=listing)
+            proved = ProvedBounds(audit.read_question(AboutClass, self._stated), audit)
+        self._trial = _Trial(proved, run.effort * _CHECKER_STEPS_PER_BOUND, checking)
 
     def _question(self, name: str) -> Quantity[Any]:
         return PARAMETERS[name].ask(self._concepts).sharing(self._listing)
@@ -148,12 +175,22 @@ class _Prover:
             self._work_out(name, _left_to_search(result))
             yield
         for helper in (name for name in ("graph_degree", *HELPERS) if name not in wanted):
-            if self._could_help(helper, wanted) and (found := self.searched([helper])):
-                self._give_evidence(helper, found[helper])
+            if self._could_help(helper, wanted) and (found := self._helper_result(helper, wanted)):
+                self._give_evidence(helper, found)
                 if self._could_help(helper, wanted):
-                    self._work_out(helper, found[helper])
+                    self._work_out(helper, found)
                 yield
         yield
+
+    def _helper_result(self, helper: str, wanted: Mapping[str, Result[Any]]) -> Result[Any] | None:
+        """Its last result in the time for one bound, or the first that leaves nothing lacking."""
+        found = None
+        with self._attempt(question := self._question(helper)) as run:
+            for found in numeric_results(question, run):
+                with_witness = self._known() | {helper: (found.lower.value, math.inf)}
+                if not any(self._lacking(name, result, with_witness) for name, result in wanted.items()):
+                    break
+        return found
 
     def _could_help(self, helper: str, wanted: Mapping[str, Result[Any]]) -> bool:
         lacking = (name for name, result in wanted.items() if self._lacking(name, result))
@@ -162,7 +199,8 @@ class _Prover:
     @contextmanager
     def _attempt(self, question: Quantity[Any]) -> Iterator[Run]:
         """A bound that is too costly to prove is left out, so that the others can be proved."""
-        run = with_budget(question, self._run.within(_SHARE_OF_TIME_PER_BOUND * self._run.seconds_left))
+        seconds = _SHARE_OF_TIME_PER_BOUND * self._trial.checking.left_of(self._run)
+        run = with_budget(question, self._run.within(seconds))
         with suppress(Spent, TooLarge, OutOfTime), run.active():
             yield run
         self._run.tick()
@@ -210,9 +248,9 @@ class _Prover:
     def _known(self) -> dict[str, Ends]:
         return {name: (lower, upper) for name, (lower, upper) in self._trial.proved.items()}
 
-    def _lacking(self, name: str, result: Result[Any]) -> list[str]:
-        """The sides on which the result is closer than the steps so far give, with the theorems."""
-        reached = deduce(self._known()).get(name) or self._trial.proved[name]
+    def _lacking(self, name: str, result: Result[Any], known: Mapping[str, Ends] | None = None) -> list[str]:
+        """The sides on which the result is closer than the theorems give, by default from the steps so far."""
+        reached = deduce(known or self._known()).get(name) or self._trial.proved[name]
         return [side for side in SIDES if _is_closer(side, getattr(result, side).value, getattr(reached, side))]
 
     def certificate(self, wanted: Mapping[str, Result[Any]]) -> Certificate[ProfileEvidence]:

@@ -56,10 +56,14 @@ def table_parts(cases: Sequence[Case], names: Sequence[str], details: Details) -
     records = details["rows"]
     ranged = list(dict.fromkeys(case.ranged for case in cases if case.ranged))
     is_one_series = all(case.ranged for case in cases) and len({case.series for case in cases}) == 1
-    keys: list[Column] = [] if is_one_series else [("class", [_notation(case.name_without(ranged)) for case in cases])]
-    keys += [(Variable(printable(key)), [_setting(case, key) for case in cases]) for key in ranged]
+    keys: list[Column] = [] if is_one_series else [("class", [_class_cell(case, ranged) for case in cases])]
     columns = [(name, [_cell(record["parameters"][name]) for record in records]) for name in names]
-    columns = [column for column in columns if column not in keys]  # such as the points of singletons:points=1..5
+    if len(ranged) > 1:
+        keys.append(("setting", [_named_setting(case) for case in cases]))
+    elif ranged:
+        key, settings = ranged[0], [_setting(case, ranged[0]) for case in cases]
+        columns = [column for column in columns if column != (key, settings)]  # as in singletons:points=1..5
+        keys.append((f"{key} (setting)" if key in dict(columns) else Variable(printable(key)), settings))
     if "verdict" in records[0]:
         columns.append(("claim", [(_VERDICT_CELLS[record["verdict"]],) for record in records]))
     for block in _blocks(keys, columns):
@@ -73,8 +77,13 @@ def table_parts(cases: Sequence[Case], names: Sequence[str], details: Details) -
     yield from parts_of(without(details, "rows", "guesses", "counterexample"))
 
 
-def _notation(name: str) -> Phrase:
-    return (Notation(printable(_cut(name, _LONGEST_NAME))),)
+def _class_cell(case: Case, ranged: list[str]) -> Phrase:
+    """Its name, without the setting that has a column."""
+    return (Notation(printable(_cut(case.series if len(ranged) > 1 else case.name_without(ranged), _LONGEST_NAME))),)
+
+
+def _named_setting(case: Case) -> Phrase:
+    return (Variable(printable(case.ranged)), " = ", *_setting(case, case.ranged)) if case.ranged else ("",)
 
 
 def _setting(case: Case, key: str) -> Phrase:

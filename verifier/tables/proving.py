@@ -23,7 +23,7 @@ from verifier.model.certificate import Certificate
 from verifier.model.errors import Stopped, TooLarge
 from verifier.model.numbers import Value, show
 from verifier.model.run import Run
-from verifier.quantities.proving import certify_values, joined
+from verifier.quantities.proving import CheckingTime, certify_values, joined
 from verifier.questions.question import ClassQuestion
 from verifier.tables.rows import Row, is_blank
 
@@ -34,29 +34,37 @@ _SHARE_FOR_ROWS, _SECONDS_BETWEEN_CERTIFICATES, _MOST_NAMED = 0.9, 0.5, 10
 def table_certificates(
     rows: Sequence[Row], claim: str | None, verdict: Verdict | None, run: Run
 ) -> Iterator[Certificate[object]]:
-    """Certificates for ever more rows. A class that is not listed in its share of the time is left out."""
+    """Certificates for ever more rows, smallest first. One that is not listed in its share of the time is left out."""
     labelled = {
         label: row for label, row in _labelled(rows).items() if row.is_listed and not is_blank(row.answers["size"])
     }
     proving, proved, shown = run.within(_SHARE_FOR_ROWS * run.seconds_left), {}, time.monotonic()
-    for place, (label, row) in enumerate(labelled.items()):
-        turn = proving.within(proving.seconds_left / (len(labelled) - place))
+    all_rows = CheckingTime()
+    for place, (label, row) in enumerate(sorted(labelled.items(), key=lambda item: item[1].size)):
+        turn, this_row = proving.within(all_rows.left_of(proving) / (len(labelled) - place)), CheckingTime()
         with suppress(Stopped, TooLarge):
-            for certificate in turn.drive(_profiles(row, turn)):
+            for certificate in turn.drive(_profiles(row, turn, this_row)):
                 proved[label] = certificate
+        all_rows.seconds += this_row.seconds
         if proved and (place == len(labelled) - 1 or time.monotonic() - shown > _SECONDS_BETWEEN_CERTIFICATES):
-            yield (whole := joined(proved))
+            yield (whole := joined({label: proved[label] for label in labelled if label in proved}))
             if claim is not None and (verdict == "refuted" or (verdict == "holds" and len(proved) == len(rows))):
                 yield from _with_verdict(whole, labelled, claim, _REFUTED[verdict])
             shown = time.monotonic()
 
 
 def unproved(rows: Sequence[Row], verdict: Verdict | None, values: Mapping[str, tuple[Value, Value]]) -> list[str]:
-    """The first few things that the table says, and a certificate with these values does not."""
+    """The first few things that the table says, and these proved values do not, settled cells first."""
+    cells = [
+        (f"{name} of {label}", cell) for label, row in _labelled(rows).items() for name, cell in row.answers.items()
+    ]
+    cells.sort(key=lambda named: named[1].status == "bounds")
     names = ["the verdict"] if verdict in _REFUTED and "refuted" not in values else []
-    for label, row in _labelled(rows).items():
-        cells = {f"{name} of {label}": cell for name, cell in row.answers.items() if cell.bounds and not is_blank(cell)}
-        names += [name for name, cell in cells.items() if values.get(name) != (cell.lower, cell.upper)]
+    names += [
+        name
+        for name, cell in cells
+        if cell.bounds and not is_blank(cell) and values.get(name) != (cell.lower, cell.upper)
+    ]
     return names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"and {len(names) - _MOST_NAMED} more"]
 
 
@@ -69,11 +77,11 @@ def _labelled(rows: Sequence[Row]) -> dict[str, Row]:
     }
 
 
-def _profiles(row: Row, run: Run) -> Iterator[Certificate[ProfileEvidence]]:
+def _profiles(row: Row, run: Run, checking: CheckingTime) -> Iterator[Certificate[ProfileEvidence]]:
     # A user's code need not make the same class twice, so this is the one that was searched.
     concepts = cast(ClassQuestion[object], row.answers["size"].asked).concepts
     results = {name: cell.result for name, cell in row.answers.items() if not is_blank(cell)}
-    for certificate in certify_values(concepts, results, run):
+    for certificate in certify_values(concepts, results, run, checking=checking):
         yield certificate
     for name, cell in row.answers.items():
         if isinstance(cell.asked, Projected) and cell.status == "exact" and cell.bounds:

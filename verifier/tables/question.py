@@ -23,7 +23,7 @@ from verifier.questions.question import Question
 from verifier.tables import output
 from verifier.tables.cells import RowWork, blank_answers, cheap_first
 from verifier.tables.guessing import guess
-from verifier.tables.rows import Row, series_in
+from verifier.tables.rows import Row, is_blank, series_in
 from verifier.tables.turns import Turns
 
 Rows = tuple[Row, ...]
@@ -125,7 +125,9 @@ class Tabulation(Question[Rows]):
             settled = len(cells) - unsettled - undefined
             clauses = [f"{settled} of {len(cells)} cells {'is' if settled == 1 else 'are'} settled"]
             clauses += [f"{undefined} undefined"] if undefined else []
-            clauses += ["and the rest have bounds"] if unsettled else []
+            blank = sum(map(is_blank, cells))
+            clauses += [f"{blank} unknown"] if blank else []
+            clauses += ["and the rest have bounds"] if unsettled > blank else []
             progress = ", ".join(clauses) + "."
         else:
             progress = f"All {len(cells)} cells are settled."
@@ -191,7 +193,8 @@ class Tabulation(Question[Rows]):
         settings = {key for case in self.cases for key in case.settings}
         shared = sorted(parse(self.claim).names & settings & set(PARAMETERS)) if self.claim else []
         kinds = {name: "parameter" if name in self._names else "setting" for name in shared}
-        return (*Profile.rules, *(f"in the claim, {name} is the {kind}" for name, kind in kinds.items()))
+        rules = (rule for rule in Profile.rules if "csq_dim" in self.columns or "csq_dim" not in rule)
+        return (*rules, *(f"in the claim, {name} is the {kind}" for name, kind in kinds.items()))
 
 
 def _is_parameter(name: str, columns: list[str], cases: Sequence[Case]) -> bool:

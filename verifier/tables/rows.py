@@ -12,6 +12,7 @@ from verifier.conjectures.claims import Outcome, parse
 from verifier.conjectures.spans import Span
 from verifier.formats.series import Case
 from verifier.model.bounds import Ground
+from verifier.model.numbers import Value
 from verifier.questions.answer import Answer
 
 
@@ -22,6 +23,11 @@ class Row:
     case: Case
     answers: Mapping[str, Answer]
     is_listed: bool = False
+
+    @property
+    def size(self) -> Value:
+        """The number of concepts, or a lower bound until the class is listed."""
+        return self.answers["size"].result.lower.value
 
     def outcome(self, claim: str) -> Outcome:
         """How the claim fares on the class. A name is the parameter if the row has one, and otherwise the setting."""

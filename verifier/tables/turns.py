@@ -1,8 +1,10 @@
 """Sharing the time and the workers among the cells of a table.
 
 Each cell first gets a short turn in this process. That settles small tables with no pool, and gives every cell bounds
-early. The rest then take turns in parallel, smallest class first, each with an equal part of the time that is left. So
-what a quick cell leaves goes to the harder ones after it, and at the end to those that ran out.
+early. The rest then take turns in parallel, smallest class first, each with a part of the time that is left. So what
+a quick cell leaves goes to the harder ones after it, and at the end to those that ran out.
+
+The parts are equal, except along a range: a cell is unlikely to be settled while that of a smaller class is not.
 """
 
 from __future__ import annotations
@@ -29,6 +31,8 @@ _FIRST_TURN = 1.0
 """Its most seconds. That shrinks with each first turn that runs out, since their work is done again."""
 _SHARE_FOR_FIRST_TURNS = 0.25
 _GROWTH_WORTH_A_RERUN = 1.5
+_WEIGHT_BEHIND = 1 / 8
+"""Of a cell whose column has only bounds for a smaller class of the same range. Any other has the weight 1."""
 _SECONDS_WORTH_A_POOL = 2.0
 """With less time left, workers would spend most of it on starting."""
 _SECONDS_TO_REPORT = 0.3
@@ -44,6 +48,8 @@ class _Cell:
     """How long its last turn was given."""
     cut_short: bool = True
     needs_all_memory: bool = False
+    smaller: _Cell | None = None
+    """The cell of its column for the class before its own in a range, if that class is smaller."""
 
     @property
     def answer(self) -> Answer:
@@ -52,7 +58,12 @@ class _Cell:
     @property
     def size(self) -> Value:
         """That of its class."""
-        return self.work.row.answers["size"].result.lower.value
+        return self.work.row.size
+
+    @property
+    def weight(self) -> float:
+        """Its claim on the time, beside those of other cells."""
+        return _WEIGHT_BEHIND if self.smaller and self.smaller.answer.status == "bounds" else 1
 
     @property
     def is_waiting(self) -> bool:
@@ -72,6 +83,7 @@ class Turns:
         self._works, self._run = works, run
         self._names = cheap_first(works[0].row.answers)  # their bounds help the rest
         self._cells: list[_Cell] = []
+        self._last_in_range: dict[tuple[str, str], _Cell] = {}
         self._first_turns_cut = 0
 
     def steps(self) -> Iterator[None]:
@@ -99,7 +111,7 @@ class Turns:
             is_listed = work.list_class(self._run, seconds)
             yield
             if is_listed:
-                cells = [_Cell(work, name) for name in self._names]
+                cells = [self._new_cell(work, name) for name in self._names]
                 for cell in cells:
                     most = _FIRST_TURN / (1 + self._first_turns_cut)
                     yield from _turn_here(cell, self._run, min(most, seconds / max(len(cells) - 2, 1)))
@@ -107,6 +119,13 @@ class Turns:
                 self._cells += cells
                 if not any(cell.is_waiting for cell in cells):
                     work.release()
+
+    def _new_cell(self, work: RowWork, name: str) -> _Cell:
+        cell, case = _Cell(work, name), work.row.case
+        if case.ranged:
+            before, self._last_in_range[case.series, name] = self._last_in_range.get((case.series, name)), cell
+            cell.smaller = before if before and before.size < cell.size else None
+        return cell
 
     def _after_warming_up(self) -> Iterator[None]:
         """Repeats a first turn that ran out where a larger class needed no more: it went on loading the search."""
@@ -125,9 +144,10 @@ class Turns:
 
     def _worth_a_turn(self, waiting: list[_Cell], run: Run) -> list[_Cell]:
         """Those that would get much more time than before, in the order of their turns."""
-        cells = sorted(waiting, key=lambda cell: cell.seconds)
-        while cells and not _is_worth(_part(run, len(cells), self._workers(cells, run)), cells[-1].seconds):
-            cells.pop()
+        cells = sorted(waiting, key=lambda cell: max(cell.seconds, _POLL / _GROWTH_WORTH_A_RERUN) / cell.weight)
+        weights, workers = _weights(cells), self._workers(cells, run)
+        while cells and not _is_worth(_part(run, cells[-1], weights, workers), cells[-1].seconds):
+            weights -= cells.pop().weight
         return sorted(cells, key=lambda cell: (cell.size, self._names.index(cell.name)))
 
     def _round(self, cells: list[_Cell], run: Run) -> Iterator[None]:
@@ -136,16 +156,21 @@ class Turns:
             return
         for place, cell in enumerate(cells):
             if cell.is_waiting:  # an inequality may have settled it by now
-                yield from _turn_here(cell, run, _part(run, len(cells) - place, 1))
+                yield from _turn_here(cell, run, _part(run, cell, _weights(cells[place:]), 1))
 
 
 def _is_worth(seconds: float, earlier: float) -> bool:
     return seconds > max(_GROWTH_WORTH_A_RERUN * earlier, _POLL)
 
 
-def _part(run: Run, cells: int, workers: int) -> float:
-    """The seconds for the next of so many cells, which the workers take in waves."""
-    return run.seconds_left / math.ceil(cells / workers)
+def _weights(cells: list[_Cell]) -> float:
+    return sum(cell.weight for cell in cells if cell.is_waiting)
+
+
+def _part(run: Run, cell: _Cell, weights: float, workers: int) -> float:
+    """The seconds for one of some cells, which have these weights in all. The workers take them in waves."""
+    turns = max(1, weights / cell.weight)
+    return run.seconds_left / min(turns, math.ceil(turns / workers))
 
 
 def _turn_here(cell: _Cell, run: Run, seconds: float) -> Iterator[None]:
@@ -193,7 +218,7 @@ def _turns_in_pool(cells: list[_Cell], run: Run, workers: int, whole: Run) -> It
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, executors.pool(workers) as (executor, _size):
         while (queue := [cell for cell in queue if cell.is_waiting and run.seconds_left > 0]) or running:
             while queue and len(running) < workers:
-                seconds, cell = _part(run, len(queue), workers), queue.pop()
+                seconds, cell = _part(run, queue[-1], _weights(queue), workers), queue.pop()
                 task, mailbox = (cell.work.search(cell.name), added), _Mailbox(Path(folder, str(id(cell))))
                 future = executor.submit(_turn_in_worker, cloudpickle.dumps(task), terms, seconds, memory, mailbox)
                 running[future] = cell, seconds, mailbox
