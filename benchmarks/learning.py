@@ -1,19 +1,21 @@
 """The default learner beside "any consistent hypothesis", on classes that are large or cannot be listed.
 
-python benchmarks/learning.py [TARGETS] [CLASS ...]   queries, time and peak memory
-python benchmarks/learning.py reach [FAMILY ...]      the largest size that is learnt within a minute and 2 GiB
+python benchmarks/learning.py [CLASS ...]           queries, time and peak memory
+python benchmarks/learning.py --reach [FAMILY ...]  the largest size that is learnt within a minute and 2 GiB
 """
 
+import argparse
 import random
-import sys
+from functools import cache
 from itertools import islice
 
 import harness
 
-import verifier
-from verifier.formats.inputs import read_class
+from verifier.equivalence.transcript import look_up
+from verifier.formats.inputs import read_class, read_function
+from verifier.model.sample import Sample
 
-SECONDS, MEMORY = "60", "2G"
+MEMORY = "2G"
 CLASSES = (
     "conjunction:n=50",
     "dnf:n=10,terms=3",
@@ -27,8 +29,8 @@ CLASSES = (
 )
 LADDERS = {
     "conjunction": ("conjunction:n={}", (50, 75, 100, 150, 200, 300)),
-    "dnf, 2 terms": ("dnf:n={},terms=2", (20, 25, 30, 40, 50)),
-    "dnf, 10 variables": ("dnf:n=10,terms={}", range(3, 9)),
+    "dnf-variables": ("dnf:n={},terms=2", (20, 25, 30, 40, 50)),
+    "dnf-terms": ("dnf:n=10,terms={}", range(3, 9)),
     "decision-list": ("decision-list:n={}", (16, 18, 20, 24, 28)),
     "decision-tree": ("decision-tree:n=8,leaves={}", range(5, 12)),
     "circuit": ("circuit:n=8,gates={}", range(3, 8)),
@@ -44,9 +46,8 @@ def literals(rng, n, count):
 
 
 def conjunction(family, rng):
-    """A uniform one: each variable is in it with probability 2/3."""
-    n = family.domain.n
-    return "formula:" + " & ".join(literals(rng, n, max(1, sum(rng.random() < 2 / 3 for _ in range(n)))))
+    """It has a literal of every variable."""
+    return "formula:" + " & ".join(literals(rng, family.domain.n, family.domain.n))
 
 
 def dnf(family, rng):
@@ -118,51 +119,86 @@ DRAWS = {
 }
 
 
-def full_size_targets(text, rng):
-    """Endless random members of the class `text` that it would not hold with a size bound one lower."""
-    family = read_class(text)
-    while True:
-        target = DRAWS[family.name](family, rng)
-        if (
-            not family.size_bound
-            or verifier.learn(family.resized(family.size_bound - 1), target=target, learner="any").no
-        ):
-            yield target
+def is_full_size(family, target):
+    """Whether it needs the whole of the class's size bound, or with no bound depends on every variable."""
+    function = read_function(target, family.domain, "target")
+    if family.size_bound:
+        return isinstance(look_up(family.resized(family.size_bound - 1), function), Sample)
+    if family.name != "threshold":
+        return True  # as they are drawn
+    points, n = range(family.domain.size), family.domain.n
+    return all(any(function.label(x) != function.label(x ^ 1 << place) for x in points) for place in range(n))
 
 
-def runs(text, count, *options):
-    """A run on each of so many targets."""
-    limits = "--time-limit", SECONDS, "--memory-limit", MEMORY
-    targets = islice(full_size_targets(text, random.Random(0)), count)
-    return [harness.verifier("learn", text, "--target", target, *limits, *options) for target in targets]
+@cache
+def full_size_targets(text, count, seed):
+    """So many random members of the class."""
+    family, rng = read_class(text), random.Random(seed)
+    drawn = iter(lambda: DRAWS[family.name](family, rng), None)
+    return [*islice((target for target in drawn if is_full_size(family, target)), count)]
+
+
+def runs(text, way, seconds, options):
+    """A run on each target, up to the first that is not learnt in so many seconds."""
+    limits, done = ("--time-limit", seconds, "--memory-limit", MEMORY, "--seed", options.seed), []
+    for target in full_size_targets(text, options.targets, options.seed):
+        done.append(harness.verifier("learn", text, "--target", target, *limits, *way, patience=2 * seconds))
+        if not is_learnt(done[-1]):
+            break
+    return done
+
+
+def is_learnt(run):
+    """Whether it identified its target."""
+    return run.answer is not None and run.answer.get("status") == "exact"
+
+
+def queries(run):
+    """Those of a run, or how many it had asked when it was stopped."""
+    return run.answer["value"] if is_learnt(run) else f"over {(run.answer or {}).get('lower', 0)}"
 
 
 def cells(done):
     """The queries of the runs, and the most time and memory that one took."""
-    queries = ", ".join(run.answer["value"] or "not learnt" for run in done)
-    return f"{queries} | {max(run.seconds for run in done):.0f} s, {max(run.mebibytes for run in done)} MiB"
+    seconds, mebibytes = max(run.seconds for run in done), max(run.mebibytes for run in done)
+    return f"{', '.join(map(queries, done))} | {seconds:.0f} s, {mebibytes} MiB"
 
 
-def compare(count="5", *texts):
-    """Print a row for each class, over `count` targets."""
-    print("| Class | Queries | `sat` | Queries | `auto` | Queries of `any` | `any` |\n" + "|---" * 7 + "|")
-    for text in texts or CLASSES:
-        ways = ("--engine", "sat"), (), ("--learner", "any")
-        print(f"| `{text}` | " + " | ".join(cells(runs(text, int(count), *way)) for way in ways) + " |", flush=True)
+def compare(options):
+    """Print a row for each class."""
+    print("| Class | Queries | Slowest run, peak memory |" + " Queries of `any` | Its cost |" * bool(options.any))
+    print("|---" * (5 if options.any else 3) + "|")
+    for text in options.names or CLASSES:
+        row = [f"`{text}`", cells(runs(text, ("--engine", options.engine), options.seconds, options))]
+        if options.any:
+            row.append(cells(runs(text, ("--learner", "any"), options.any, options)))
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
-def reach(*names):
-    """Print for each family the last class of its ladder in which three targets are all learnt."""
-    print("| Largest class | Queries | Cost |\n|---|---|---|")
-    for pattern, sizes in (LADDERS[name] for name in names or LADDERS):
-        row = f"| not `{pattern.format(sizes[0])}` | | |"
-        for text in map(pattern.format, sizes):
-            done = runs(text, 3, "--engine", "sat")
-            if any(run.answer["status"] != "exact" for run in done):
-                break
-            row = f"| `{text}` | {cells(done)} |"
-        print(row, flush=True)
+def reach(options):
+    """Print for each family the last class of its ladder whose targets are all learnt. It is found by bisection."""
+    print("| Largest class | Queries | Slowest run, peak memory | Not learnt |\n|---|---|---|---|")
+    for pattern, sizes in (LADDERS[name] for name in options.names or LADDERS):
+        ladder, learnt, failed = [*map(pattern.format, sizes)], "none | |", ""
+        while ladder:
+            text = ladder[middle := (len(ladder) - 1) // 2]
+            done = runs(text, ("--engine", options.engine), options.seconds, options)
+            if is_learnt(done[-1]):
+                ladder, learnt = ladder[middle + 1 :], f"`{text}` | {cells(done)}"
+            else:
+                ladder, failed = ladder[:middle], f"`{text}`"
+        print(f"| {learnt} | {failed} |", flush=True)
 
 
 if __name__ == "__main__":
-    reach(*sys.argv[2:]) if sys.argv[1:2] == ["reach"] else compare(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="*", help=f"classes, or with --reach some of: {', '.join(LADDERS)}")
+    parser.add_argument("--reach", action="store_true")
+    parser.add_argument("--targets", type=int, help="for each class: 3, or 1 with --reach")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--engine", default="sat")
+    parser.add_argument("--seconds", type=int, default=60, help="the limit on a run")
+    parser.add_argument("--any", type=int, default=10, metavar="SECONDS", help="the limit for `any`; 0 leaves it out")
+    options = parser.parse_args()
+    options.targets = options.targets or (1 if options.reach else 3)
+    (reach if options.reach else compare)(options)
