@@ -46,8 +46,9 @@ def literals(rng, n, count):
 
 
 def conjunction(family, rng):
-    """It has a literal of every variable."""
-    return "formula:" + " & ".join(literals(rng, family.domain.n, family.domain.n))
+    """A uniform one, with two thirds of the variables. With all of them it is one point, and takes two queries."""
+    n = family.domain.n
+    return "formula:" + " & ".join(literals(rng, n, max(1, sum(rng.random() < 2 / 3 for _ in range(n)))))
 
 
 def dnf(family, rng):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -93,15 +94,10 @@ class Member(Function):
         if not isinstance(other, Member) or (domain.size is not None and domain.size <= TABLE_POINTS.value):
             return super().equals(other)
         from verifier.families.comparison import first_difference
-        from verifier.families.diagrams import are_one_function
 
-        pair = self.representation, other.representation
-        if domain.size is not None and any(each.needs_table for each in pair):
-            return super().equals(other)
-        if isinstance(domain, Words):
-            return (word := first_difference(*pair, domain.cut(None))) is None or word not in domain
-        self._audit.work_out("the decision diagrams of two functions", 0)
-        return are_one_function(*pair, domain) if isinstance(domain, Cube) else super().equals(other)
+        if isinstance(domain, Cube):
+            self._audit.work_out("the decision diagrams of two functions", 0)
+        return first_difference(self.representation, other.representation, domain) is None
 
     def least_sum_by_diagram(self, weights: Sequence[tuple[int, int]]) -> int | None:
         from verifier.certificates.halfspaces import least_sum_by_diagram

@@ -85,9 +85,9 @@ class BestShare(GameQuestion[BestSoFar]):
             choice.share if choice else Fraction(0),
             BestSoFar(tally.population or 0, choice, tally.measure, tally.guarantee),
         )
-        if tally.guarantee == EXACT and tally.measure == CONCEPTS:
+        if tally.guarantee == EXACT:
             return Result.exactly(share, Ground.SOLVER, best)
-        return Result(ZERO, ONE, best, estimate=Estimate(share, tally.error, 1 - RUN_RISK * bool(tally.error)))
+        return Result(ZERO, ONE, best, estimate=Estimate(share, tally.error, 1 - RUN_RISK))
 
     def narrow(self, run: Run) -> Iterator[Result[BestSoFar]]:
         oracles = EngineOracles(self.concepts, self.hypotheses, engine_named(self.engine))

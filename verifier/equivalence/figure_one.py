@@ -13,7 +13,6 @@ from fractions import Fraction
 from verifier.equivalence.oracles import Oracles
 from verifier.equivalence.teachers import Query, Teacher
 from verifier.families.base import Representation
-from verifier.families.urns import CONCEPTS
 from verifier.model.errors import BadInput
 from verifier.model.run import tick
 from verifier.model.sample import NO_SAMPLE, Sample
@@ -79,7 +78,7 @@ def decide(oracles: Oracles, sample: Sample, threshold: Fraction | None = None) 
         return Halt.UNDECIDED
     hypothesis = oracles.smallest(sample) if only else oracles.hypothesis(sample, tally, needed)
     if hypothesis is not None:
-        estimated = tally.guarantee != EXACT or tally.measure != CONCEPTS
+        estimated = tally.guarantee != EXACT
         return Ask(hypothesis, exact_tally([hypothesis], tally.domain, sample) if only and estimated else tally, only)
     return Halt.NO_HYPOTHESIS if only or threshold is None or tally.guarantee == EXACT else Halt.UNDECIDED
 

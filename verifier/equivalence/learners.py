@@ -19,6 +19,7 @@ from verifier.model import bits
 from verifier.model.matrix import Matrix
 from verifier.model.run import ticking
 from verifier.model.sample import Sample
+from verifier.oracles.poll import Poll
 from verifier.oracles.tally import Tally
 
 MAJORITY_SHARE = Fraction(1, 4)
@@ -67,13 +68,18 @@ class Majority(EngineOracles):
         return cons, len(sample)  # each round has its own draws
 
     def hypothesis(self, sample: Sample, tally: Tally, threshold: Fraction | None) -> Representation | None:
-        assert tally.members is not None
         rng, members = self.rng(sample), tally.members
         for attempt in ticking(count()):
-            rows = [rng.randrange(len(members)) for _ in range(2 * (attempt // _TRIES_PER_SIZE) + 1)]
+            voters = 2 * (attempt // _TRIES_PER_SIZE) + 1
+            if isinstance(tally, Poll):
+                members, rows = Listing.of([tally.draw(rng) for _ in range(voters)], tally.domain), [*range(voters)]
+            else:
+                assert members is not None
+                rows = [rng.randrange(len(members)) for _ in range(voters)]
             labels = Tally.of(members.matrix.take(np.array(rows))).majority
             if (tally.agreeing(labels) >= math.ceil(MAJORITY_SHARE * tally.total)).all():
                 break
+        assert members is not None
         return Vote(tally.domain, bits.table_of(labels), voters=tuple(map(members.representation, rows)))
 
 

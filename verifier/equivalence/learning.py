@@ -121,7 +121,7 @@ class LearnerQuestion(Quantity[Found]):
     def _player(self, engine: str, seed: int, *, many_runs: bool) -> Learner:
         kind: Callable[..., EngineOracles] = LEARNERS[self.learner]
         if self.counting == "approximate":
-            kind = partial(StockmeyerOracles, q=self.q, by_solver=engine == "sat")
+            kind = partial(StockmeyerOracles, q=self.q, by_solver=engine == "sat", every_run=many_runs)
         built_in = partial(
             kind,
             engine=partial(self._engine, engine),
@@ -171,6 +171,13 @@ class LearnerQuestion(Quantity[Found]):
             sentences.append(
                 f"The shares of {counted(len(drawn), 'rounds')} come from draws of {measures}, "
                 f"and all hold to {guarantee} with confidence {1 - RUN_RISK}."
+            )
+        if idle := sum(progress.is_vacuous for progress in transcript.progress):
+            sentences.append(f"In {idle} of them the share is so small that this guarantees no progress.")
+        if qs := [record.q for record in transcript.rounds if record.q is not None]:
+            least = show(line_15_threshold(max(qs)))
+            sentences.append(
+                f"Line 15 asks any hypothesis that passes the paper's test, which ensures a share of {least}."
             )
         return " ".join(sentences)
 

@@ -12,7 +12,6 @@ from typing import ClassVar, Protocol
 
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.tables import Table
-from verifier.families.urns import CONCEPTS
 from verifier.model import bits
 from verifier.model.run import Spent
 from verifier.model.sample import NO_SAMPLE, Sample
@@ -129,7 +128,7 @@ class EngineOracles(Promises):
     def is_single(self, sample: Sample) -> bool:
         if (estimate := self._estimate(sample)) is None:
             return self.concepts.split(sample) is None
-        if estimate.guarantee == EXACT and estimate.measure == CONCEPTS:
+        if estimate.guarantee == EXACT:
             return estimate.total == 1
         # Where the solver cannot tell, line 15 asks a concept of Cons, which is the one if there is only one.
         with suppress(Spent), conflicts_within(CONFLICTS_PER_CALL):
@@ -156,7 +155,10 @@ class EngineOracles(Promises):
         return Random(f"{self._seed} {len(sample)}")
 
     def hypothesis(self, sample: Sample, tally: Tally, threshold: Fraction | None) -> Representation | None:
+        error = tally.error
         choices = [*self.choices(sample, tally, threshold)]
+        if threshold is not None:
+            threshold += tally.error - error  # a hard search for weak points makes the error larger
         if choices and choices[-1].share > 0 and choices[-1].share >= (threshold or 0):
             return choices[-1].hypothesis
         # Draws can miss the few concepts that agree with a hypothesis, so they do not rule it out.

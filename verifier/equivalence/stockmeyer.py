@@ -25,14 +25,22 @@ def passing_ratio(q: Fraction) -> Fraction:
 class StockmeyerOracles(EngineOracles):
     """Asks any hypothesis that passes. Without `q`, that starts at 2 and doubles whenever none does.
 
-    The cells are listed by the solver if `by_solver`, or if the class has no cheap listing.
+    The cells are listed by the solver if `by_solver`, or if the class has no cheap listing. With `every_run` the
+    guarantees hold after all samples at once, and so for a run that is picked by its draws.
     """
 
     random = True
 
-    def __init__(self, *arguments: Any, q: Fraction | None = None, by_solver: bool = False, **options: Any) -> None:
+    def __init__(
+        self,
+        *arguments: Any,
+        q: Fraction | None = None,
+        by_solver: bool = False,
+        every_run: bool = False,
+        **options: Any,
+    ) -> None:
         super().__init__(*arguments, **options)
-        self._given_q, self._by_solver = q, by_solver
+        self._given_q, self._by_solver, self._every_run = q, by_solver, every_run
         self._reached: dict[Sample, Fraction] = {}
         """The q of the round after each sample."""
         self._passed: Representation | None = None
@@ -43,9 +51,10 @@ class StockmeyerOracles(EngineOracles):
         listing = engine.listing(sample) if listed and not self._by_solver else None
         q = self._given_q or self._reached.get(Sample([*sample.items()][:-1]), FIRST_Q)
         risk, tally = guarantees.round_risk(len(sample)), None
+        samples = (2 * engine.concepts.table_domain.width) ** len(sample) if self._every_run else 1
         for part in guarantees.halves(risk):
             if tally is None or tally.guarantee != EXACT:
-                tally = self.surveyor.hashed(sample, rng, risk if self._given_q else part, q, listing)
+                tally = self.surveyor.hashed(sample, rng, (risk if self._given_q else part) / samples, q, listing)
             choices = [*self.choices(sample, tally, passing_ratio(q))]
             self._passed = choices[-1].hypothesis if choices and choices[-1].share >= passing_ratio(q) else None
             # A positive share of a listed Cons is at least one member's.

@@ -10,7 +10,6 @@ from typing import Protocol
 import numpy as np
 
 from verifier.families.base import Representation
-from verifier.families.comparison import first_difference
 from verifier.model.bits import Indices
 from verifier.model.domain import Domain
 from verifier.model.errors import BadInput
@@ -84,7 +83,7 @@ def search_named(teacher: str, seed: int) -> Search:
 
 @dataclass(frozen=True)
 class Honest:
-    """Knows the target. On words of any length it falls back on the least counterexample beyond the learner's."""
+    """Knows the target. Where the learner keeps to short words, it falls back on the least longer counterexample."""
 
     target: Representation
     domain: Domain
@@ -103,8 +102,8 @@ class Honest:
 
     def counterexample(self, query: Query) -> int | None:
         point = self._within_length(query)
-        if point is None and self.domain.size is None:
-            return first_difference(query.hypothesis, self.target, self.domain)
+        if point is None and self.domain.size != query.tally.domain.size:
+            return least_difference(query.hypothesis, self.target, self.domain)
         return point
 
 

@@ -24,7 +24,7 @@ from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles import guarantees
 from verifier.oracles.automatic import Automatic
 from verifier.oracles.differences import least_difference
-from verifier.oracles.tally import Tally
+from verifier.oracles.tally import URN
 
 _MOST_LISTED = 2**24
 _ROUNDS_ALL_REPORTED = 100
@@ -56,7 +56,10 @@ class Progress(NamedTuple):
     pool: tuple[object, ...]
     """Rounds with equal pools count the same things, and so only ever fewer."""
     members: int | None
+    """None if the counterexample is too long for the share to apply."""
     share: Fraction
+    is_vacuous: bool
+    """Whether the share is an estimate that may stand for 0."""
 
 
 class Ending(Enum):
@@ -91,14 +94,14 @@ class Transcript:
     def query_bound(self) -> int:
         """The most queries that a run with these guarantees can take: see `oracles.guarantees`.
 
-        Each pool is bounded by its least share. A round that guarantees nothing, or ends its pool, counts as it is.
+        Each pool is bounded by its least share. A round that guarantees nothing counts as it is.
         """
         pools: dict[object, list[Progress]] = {}
         for progress in self.progress:
             pools.setdefault(progress.pool, []).append(progress)
         bound = 0
         for rounds in pools.values():
-            useful = [(members, share) for _, members, share in rounds if members and share > 0]
+            useful = [(members, share) for _, members, share, _ in rounds if members and share > 0]
             bound += len(rounds) - len(useful)
             if useful:
                 bound += 1 + guarantees.most_counterexamples(useful[0][0], min(share for _, share in useful))
@@ -149,17 +152,22 @@ def transcribe(
             yield _ended(so_far(), learner, teacher, stop.value)
             return
         records.append(_record(len(records) + 1, played, stage, size_by_size))
-        progress.append(_progress(played.ask.tally, records[-1].share, stage))
+        progress.append(_progress(played, records[-1].share, stage))
         if not len(records) % (1 + len(records) // _ROUNDS_ALL_REPORTED):
             yield so_far()
 
 
-def _progress(tally: Tally, share: Fraction, stage: ConceptClass) -> Progress:
+def _progress(played: Round, share: Fraction, stage: ConceptClass) -> Progress:
+    tally, point = played.ask.tally, played.counterexample
     least = tally.assured(share)
+    if tally.error and tally.source != URN:
+        unrounded = share - Fraction(tally.leeway + 1, tally.total)
+        least = max(least, guarantees.least_share_in_cells(unrounded, tally.error))
     if tally.q is not None:
         least = max(least, line_15_threshold(tally.q))
     pool = stage.size_bound, tally.domain, tally.measure, tally.source if tally.measure != CONCEPTS else ""
-    return Progress(pool, tally.population if tally.counted else tally.ceiling, least)
+    members = tally.population if tally.counted else tally.ceiling
+    return Progress(pool, members if point is None or point in tally.domain else None, least, least <= 0 < tally.error)
 
 
 def _record(number: int, played: Round, stage: ConceptClass, size_by_size: bool) -> RoundRecord:

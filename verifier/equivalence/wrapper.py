@@ -7,7 +7,7 @@ can stall it, and no counterexample is paid for twice.
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verifier.equivalence import figure_one
@@ -19,6 +19,7 @@ from verifier.model.domain import Words
 from verifier.model.errors import BadInput
 from verifier.model.sample import NO_SAMPLE
 from verifier.oracles.automatic import Automatic
+from verifier.oracles.differences import is_wide
 
 OracleMaker = Callable[[ConceptClass, ConceptClass | None], Oracles]
 """Makes the oracles for one run, from its class and its hypotheses (None: the class itself)."""
@@ -42,13 +43,18 @@ class Learner:
     """Whether all targets are played at once, so that the run's words must tell them all apart."""
 
     def on_enough_words(self, stage: ConceptClass, longest: int = 0) -> tuple[ConceptClass, ConceptClass | None]:
-        """The class and hypotheses of one run. Whole languages are cut, if possible to where all differ."""
+        """The class and hypotheses of one run. Automata on very many words are cut, if possible to where all differ."""
         hypotheses, words = self.hypotheses, stage.domain
-        if not isinstance(words, Words) or words.length is not None:
+        if not isinstance(words, Words):
+            return stage, hypotheses
+        both = stage, hypotheses or stage
+        are_automata = all(part.measure == "states" and part.size_bound is not None for part in both)
+        if words.length is not None and (self.every_target or not (are_automata and is_wide(words))):
             return stage, hypotheses
         while longest and words.count_up_to(longest) > _MOST_WORDS:
             longest -= 1
-        length = max(longest, self._length(stage), self._length(hypotheses or stage))
+        length = max(longest, *(self._length(part if words.length is None else _whole(part, words)) for part in both))
+        length = min(length, words.length or length)
         return stage.cut(length), hypotheses and hypotheses.cut(length)
 
     def _length(self, automata: ConceptClass) -> int:
@@ -99,3 +105,7 @@ class Learner:
             and Automatic(self.hypotheses).consistent(outcome.sample) is not None
             and (self.concepts.domain.size is None or size < self.concepts.enough_size())
         )
+
+
+def _whole(automata: ConceptClass, words: Words) -> ConceptClass:
+    return replace(automata, domain=words.cut(None))

@@ -124,6 +124,8 @@ class Ranking(Urn):
     gaps: bool
     """Whether some ranks give None. If not, `size` is the number of members."""
     measure: str = CONCEPTS
+    affine: bool = False
+    """Whether the size is a power of 2, and the concept of rank a ^ b ^ c is the XOR of those of a, b and c."""
 
     def tickets(self, count: int, rng: Random) -> dict[int, Representation]:
         return {place: member for place in range(count) if (member := self.concept(rng.randrange(self.size)))}

@@ -8,14 +8,24 @@ import numpy as np
 
 from verifier.families.automata import Automaton, Dfa
 from verifier.families.base import Representation
-from verifier.model import bits
-from verifier.model.domain import Domain
+from verifier.model import bits, limits
+from verifier.model.domain import Cube, Domain
 from verifier.model.errors import BadInput
 from verifier.model.run import ticking
+
+_WORK_PER_STATE = 16
 
 
 def first_difference(one: Representation, other: Representation, domain: Domain) -> int | None:
     """The least point of the domain at which the two functions differ, or None if they are one function."""
+    if (domain.size or 0) > limits.TABLE_POINTS.value:
+        if isinstance(one, Automaton) and isinstance(other, Automaton):
+            word = _search_product(one.deterministic(), other.deterministic())
+            return word if word is not None and word in domain else None
+        if isinstance(domain, Cube) and not (one.needs_table or other.needs_table):
+            from verifier.families.diagrams import least_difference_by_diagram
+
+            return least_difference_by_diagram(one, other, domain)
     if domain.size is not None:
         differences = one.table(domain) ^ other.table(domain)
         return bits.lowest(differences) if differences else None
@@ -49,6 +59,8 @@ def _search_joint_states(automata: list[Dfa], domain: Domain) -> Iterator[list[i
     )
     layer, seen = {0: starts}, {starts.tobytes()}
     while layer:
+        work = len(seen) * len(automata) * _WORK_PER_STATE
+        limits.LISTING_WORK.check(work, f"running {len(automata)} automata side by side", "use shorter words")
         yield [*layer]
         before, layer = layer, {}
         for word, states in ticking(before.items()):

@@ -84,10 +84,9 @@ class _Junctions(ConceptClass):
         def build(drawn: list[Term]) -> Representation:
             return self._of_term(drawn[0])
 
-        holds = Sample((point, label != self.forced) for point, label in sample.items())
         clash = build([(-1, 1)]) if not self.monotone and self.enough_size() >= 2 else None
         signs = allowed_signs(not self.forced, self.monotone)
-        return TermUrn(self.domain.n, 1, self.literals, signs, holds, build, clash, CONCEPTS)
+        return TermUrn(self.domain.n, 1, self.literals, signs, sample, not self.forced, build, clash, CONCEPTS)
 
     def encode(self, formula: Formula, sample: Sample | None = None) -> CubeEncoding:
         return _Encoding(formula, self)

@@ -23,13 +23,6 @@ def diagram_of(function: Representation, cube: Cube) -> Diagram:
     return gates.diagram(function.label_at(OpenPoint.on_cube(gates, gates.inputs)))
 
 
-def are_one_function(one: Representation, other: Representation, cube: Cube) -> bool:
-    """Whether two functions that have `label_at` agree everywhere. May be `TooLarge`."""
-    gates = DiagramGates(cube.n)
-    point = OpenPoint.on_cube(gates, gates.inputs)
-    return gates.xor(one.label_at(point), other.label_at(point)) == FALSE
-
-
 def diagram_in_place_of_table(function: Representation) -> Diagram | None:
     """None where the table is quicker, or is the only way. Raises `TooLarge` if both are past their limits."""
     if not isinstance(cube := function.domain, Cube) or function.needs_table:
@@ -40,3 +33,17 @@ def diagram_in_place_of_table(function: Representation) -> Diagram | None:
         with suppress(TooLarge), DIAGRAM_NODES.lowered(cube.size // _POINTS_PER_NODE):
             return diagram_of(function, cube)
     return None
+
+
+def least_difference_by_diagram(one: Representation, other: Representation, cube: Cube) -> int | None:
+    """The least point at which two functions with `label_at` differ, or None if there is none. May be `TooLarge`."""
+    gates = DiagramGates(cube.n)
+    point = OpenPoint.on_cube(gates, gates.inputs)
+    if (differ := gates.xor(one.label_at(point), other.label_at(point))) == FALSE:
+        return None
+    values = []
+    for variable in gates.inputs:
+        at_zero = gates.all_of([differ, -variable])
+        values.append(at_zero == FALSE)
+        differ = differ if values[-1] else at_zero
+    return cube.from_bits(values)

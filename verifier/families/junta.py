@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from verifier.encodings.formula import Assignment, Formula, chosen
+from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
 from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Representation
 from verifier.families.closure import afford
@@ -60,10 +61,15 @@ class Junta(Representation):
         true_at = ["".join(str(pattern >> shift & 1) for shift in shifts) for pattern in sorted(self.patterns)]
         return {"variables": [self.domain.n - shift for shift in shifts], "true_at": true_at}
 
-    def __str__(self) -> str:
+    def _terms(self) -> Iterable[terms.Term]:
         n, shifts = self.domain.n, bits.members(self.read)[::-1]
-        parts = (tuple(n - s if pattern >> s & 1 else s - n for s in shifts) for pattern in sorted(self.patterns))
-        return terms.formula_literal(self.domain, " | ".join(map(terms.term_text, parts)) or "0")
+        return (tuple(n - s if pattern >> s & 1 else s - n for s in shifts) for pattern in sorted(self.patterns))
+
+    def label_at(self, point: OpenPoint) -> int:
+        return point.gates.any_of([*map(point.satisfies, self._terms())])
+
+    def __str__(self) -> str:
+        return terms.formula_literal(self.domain, " | ".join(map(terms.term_text, self._terms())) or "0")
 
 
 @dataclass(frozen=True)

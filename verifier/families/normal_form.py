@@ -173,13 +173,12 @@ class _NormalForms(ConceptClass):
     def urn(self, sample: Sample) -> Urn | None:
         if not 0 < self.enough_size() <= _MOST_DRAWN_TERMS:
             return None
-        covered = Sample((point, label == self.forced) for point, label in sample.items())
 
         def build(drawn: list[Term]) -> Representation:
             return NormalForm(self.domain, tuple(dict.fromkeys(drawn)), self.forced)
 
-        slots = self.enough_size()
-        return TermUrn(self.domain.n, slots, self.width, self.signs, covered, build, build([]), REPRESENTATIONS)
+        n, slots = self.domain.n, self.enough_size()
+        return TermUrn(n, slots, self.width, self.signs, sample, self.forced, build, build([]), REPRESENTATIONS)
 
     def _list_ranks(self, ranking: Ranking) -> Listing:
         words = bits.words_for(self.domain.width)

@@ -109,7 +109,7 @@ class Parities(ConceptClass):
     def urn(self, sample: Sample) -> Ranking | None:
         if not self.construct_decides:
             return None
-        return Ranking(self.count(sample) or 0, partial(self._solution, _echelon(sample)), gaps=False)
+        return Ranking(self.count(sample) or 0, partial(self._solution, _echelon(sample)), gaps=False, affine=True)
 
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         cube = self.domain

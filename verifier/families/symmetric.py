@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from verifier.encodings.formula import Assignment, Formula
+from verifier.encodings.formula import Assignment, Formula, constant
+from verifier.encodings.points import Gates, OpenPoint
 from verifier.families import data, terms
-from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford
 from verifier.model import bits
 from verifier.model.bits import Indices
@@ -35,6 +37,10 @@ class SymmetricFunction(Representation):
     def table(self, domain: Domain) -> int:
         self.domain.check_table(domain)
         return bits.table_of(np.isin(_ones(self.domain), list(self.counts)))
+
+    def label_at(self, point: OpenPoint) -> int:
+        n = self.domain.n
+        return _by_ones(point.gates, [constant(k in self.counts) for k in range(n + 1)], point.literals[1 : n + 1])
 
     def to_data(self) -> Any:
         return sorted(self.counts)
@@ -70,6 +76,18 @@ class SymmetricFunctions(ConceptClass):
 
     def count(self, sample: Sample) -> int:
         return 0 if self.construct(sample) is None else 1 << len(self._free_counts(sample))
+
+    @property
+    def construct_decides(self) -> bool:
+        return True
+
+    def urn(self, sample: Sample) -> Ranking:
+        free, true = self._free_counts(sample), frozenset(point.bit_count() for point in sample.labelled(True))
+
+        def concept(rank: int) -> SymmetricFunction:
+            return SymmetricFunction(self.domain, true.union(free[place] for place in bits.members(rank)))
+
+        return Ranking(self.count(sample), concept, gaps=False, affine=True)
 
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         cube, free = self.domain, self._free_counts(sample)
@@ -110,6 +128,13 @@ def _ones(cube: Cube) -> Indices:
     return counts
 
 
+def _by_ones(gates: Gates, labels: list[int], inputs: Iterable[int]) -> int:
+    """The literal of `labels` whose index is the number of inputs that are true."""
+    for literal in inputs:
+        labels = [gates.choose(literal, more, same) for same, more in pairwise(labels)]
+    return labels[0]
+
+
 class _Encoding(CubeEncoding):
     """A variable for the label at each number of ones."""
 
@@ -122,10 +147,7 @@ class _Encoding(CubeEncoding):
         return self._labels[point.bit_count()]
 
     def output(self, inputs: list[int]) -> int:
-        by_ones_to_come = self._labels
-        for literal in inputs:
-            by_ones_to_come = [self.formula.choose(literal, more, same) for same, more in pairwise(by_ones_to_come)]
-        return by_ones_to_come[0]
+        return _by_ones(self.formula, self._labels, inputs)
 
     def decode(self, assignment: Assignment) -> Representation:
         return SymmetricFunction(self.domain, frozenset(k for k, label in enumerate(self._labels) if assignment(label)))

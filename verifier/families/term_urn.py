@@ -52,7 +52,7 @@ def _by_length(singles: int, doubles: int, room: int) -> tuple[list[tuple[int, i
 
 
 class TermUrn(Urn):
-    """Tuples of `slots` terms, repeats allowed, that together hold at the points of `covered` that are labelled true.
+    """Tuples of `slots` terms, repeats allowed, that together hold at just the points of the sample that have `label`.
 
     `build` makes a member of the terms. `empty`, if given, is one more member, which holds nowhere.
     """
@@ -66,7 +66,8 @@ class TermUrn(Urn):
         slots: int,
         width: int | None,
         signs: Signs,
-        covered: Sample,
+        sample: Sample,
+        label: bool,
         build: Callable[[list[Term]], Representation],
         empty: Representation | None,
         measure: str,
@@ -76,16 +77,36 @@ class TermUrn(Urn):
         # Bit b is the negation of the variable at bit b of a point, and bit n + b is the variable itself.
         self._literals = {1 << b + n * (sign > 0): sign * (n - b) for b in range(n) for sign in signs}
         self._spelled = cache(lambda term: tuple(map(self._literals.__getitem__, _each_bit(term))))
-        false_at = {point: (point ^ self._low) << n | point for point in covered}
-        self._needed = [false_at[point] for point in covered.labelled(True)]
-        self._empty = None if self._needed else empty
-        first = self._terms(0, sum(self._literals), tuple(false_at[point] for point in covered.labelled(False)))
+        self._label, self._empty = label, empty
+        self._needed: list[int] = []
+        """The masks of the points at which some term must hold."""
+        self._barred: list[int] = []
+        """Those of the points at which none may, if they came after the regions were made."""
         self._blanks: dict[int, list[int]] = {}
+        self._add(sample)
+        first = self._terms(0, sum(self._literals), tuple(self._barred))
+        self._regions: list[_Region] = []
+        self._sizes: list[int] = []
+        self._barred = []
         self._keep([(first,) * slots])
 
-    def _keep(self, regions: list[_Region]) -> None:
-        self._regions = [region for region in regions if all(terms.size for terms in region)]
-        self._ends = [0, *accumulate(prod(terms.size for terms in region) for region in self._regions)]
+    def _add(self, sample: Sample) -> None:
+        for point, label in sample.items():
+            (self._needed if label == self._label else self._barred).append((point ^ self._low) << self._n | point)
+        if self._needed:
+            self._empty = None
+
+    def narrow(self, more: Sample) -> bool:
+        self._add(more)
+        self._keep([])
+        return len(self._regions) < _MOST_REGIONS // 2
+
+    def _keep(self, more: list[_Region]) -> None:
+        for region in more:
+            if size := prod(terms.size for terms in region):
+                self._regions.append(region)
+                self._sizes.append(size)
+        self._ends = [0, *accumulate(self._sizes)]
         self.size = self._ends[-1] + (self._empty is not None)
 
     def _options(self, may: int) -> tuple[int, int]:
@@ -124,14 +145,14 @@ class TermUrn(Urn):
 
     def _fault(self, region: _Region, drawn: list[int]) -> tuple[int | None, int] | None:
         """A mask that shows the tuple to be blank, with the slot that misses it, or None if every slot meets it."""
-        for mask in self._needed:
+        for mask in reversed(self._needed):  # the regions know least of the latest points
             for term in drawn:
                 if not term & mask:
                     break
             else:
                 return None, mask
         for slot, (terms, term) in enumerate(zip(region, drawn, strict=True)):
-            if missed := [mask for mask in terms.to_meet if not mask & term]:
+            if missed := [mask & terms.may for mask in (*terms.to_meet, *self._barred) if not mask & term]:
                 return slot, min(missed, key=int.bit_count)
         return None
 
@@ -169,5 +190,7 @@ class TermUrn(Urn):
         if len(self._regions) > _MOST_REGIONS:
             return False
         parts = [part for number in ticking(blanks) for part in self._split(self._regions[number], blanks[number])]
-        self._keep([region for number, region in enumerate(self._regions) if number not in blanks] + parts)
+        for number in sorted(blanks, reverse=True):
+            del self._regions[number], self._sizes[number]
+        self._keep(parts)
         return True

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verifier.families.base import Representation
+    from verifier.model.sample import Sample
 
 CONCEPTS, REPRESENTATIONS = "concepts", "representations"
 
@@ -36,6 +37,10 @@ class Urn(ABC):
 
     def tighten(self) -> bool:
         """Remove some blanks, and say whether that was possible."""
+        return False
+
+    def narrow(self, more: Sample) -> bool:
+        """Make blanks of the members that lack these labels too. False if it is better to start with a new urn."""
         return False
 
 

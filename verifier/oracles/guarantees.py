@@ -19,6 +19,9 @@ is ε too high only if the sum is 0 or more. By Cantelli's inequality that has p
 at most β = 1/12 once μ ≥ M = 11v/ε². The same holds for too low. The estimate is the median share of k cells with
 independent constraints, so it is wrong on one side only if most cells are: a binomial tail, T(k, β).
 
+The variance is in fact at most (p(1 - p) + ε²)μ, so with the same probability the estimate e is under p + 2ε√p. Hence p
+is at least (√(e + ε²) - ε)², which is positive even where e is within the error of 0.
+
 Nobody knows μ, so the cells are accepted only if most have S = M + √(11M) members. If μ < M, Cantelli's inequality lets
 a cell have so many with probability at most β, and the cells are accepted with probability at most T(k, β). Either
 way, cells that are accepted and wrong have probability at most 2X · T(k, β). The j-th try gets δ/2^j.
@@ -26,10 +29,13 @@ way, cells that are accepted and wrong have probability at most 2X · T(k, β). 
 *Line 15 from cells.* Times 2^m, a cell's size and its members that agree with h at x are Stockmeyer's two estimates,
 and their ratio is the cell's share. It is tested against t = 1/(4q). If the true share is p ≤ 1/(16q), the sum of
 [f agrees] - t has mean at most -3μ/(16q) and variance at most (p + t²)μ, so 16(q + 1)/9 takes the place of v/ε². That
-also covers a share p ≥ 1/q that is refused. This adds 4X events: two for each point and label.
+also covers a share p ≥ 1/q that is refused. Shares are rounded by at most t/2048, for which 9(q + 1)/5 is enough.
+This adds 4X events: two for each point and label.
 
 **A run.** The round after t - 1 counterexamples has δ = Δ/(t(t + 1)), and new random numbers. So that bound holds
 whatever came before, the teacher's choices included. These δ add up to less than Δ, however many rounds there are.
+Where the worst of many runs is sought, the run is chosen after its draws. Then δ is shared among all the (2X)^(t - 1)
+samples that the round can follow.
 
 **Queries.** If a query has a share of at least α, any counterexample to it removes that part of R, and one member of R
 always stays. So at most ln|R| / -ln(1 - α) such queries get a counterexample, where |R| is taken at the first of them.
@@ -65,6 +71,11 @@ def worded(error: Fraction, risk: Fraction) -> str:
     return f"±{error} with confidence {1 - risk}"
 
 
+def with_error(guarantee: str, error: Fraction) -> str:
+    """A worded guarantee, with this error in place of its own."""
+    return f"±{error} {guarantee.partition(' ')[2]}"
+
+
 def log_at_least(number: Fraction | int) -> Fraction:
     """An upper bound on the natural logarithm."""
     return Fraction(7, 10) * math.ceil(number).bit_length()
@@ -79,6 +90,12 @@ def least_true_share(estimate: Fraction, error: Fraction) -> Fraction:
     """e - 2ε√e for a share of uniform draws, rounded down."""
     root = Fraction(math.isqrt(math.ceil(estimate * 10**6)) + 1, 1000)
     return estimate - 2 * error * root
+
+
+def least_share_in_cells(estimate: Fraction, error: Fraction) -> Fraction:
+    """(√(e + ε²) - ε)² for a share of hash cells, rounded down."""
+    root = Fraction(math.isqrt(math.floor((max(estimate, Fraction(0)) + error**2) * 10**12)), 10**6)
+    return max(root - error, Fraction(0)) ** 2
 
 
 @cache
@@ -99,9 +116,9 @@ class CellPlan(NamedTuple):
 
 def cells_needed(points: int, error: Fraction, risk: Fraction, q: Fraction | None = None) -> CellPlan:
     """The cells that give every share to within `error`, and with `q` also decide line 15, except with `risk`."""
-    mean = math.ceil(_ODDS * max(1 / (4 * error**2) + 1, 0 if q is None else 16 * (q + 1) / 9))
-    events = points * (2 if q is None else 6)
-    cells = next(cells for cells in count(1, 2) if events * majority_fails(cells, _CELL_FAILURE) <= risk)
+    mean = math.ceil(_ODDS * max(1 / (4 * error**2) + 1, 0 if q is None else 9 * (q + 1) / 5))
+    allowed = risk / (points * (2 if q is None else 6))
+    cells = next(cells for cells in count(1, 2) if majority_fails(cells, _CELL_FAILURE) <= allowed)
     return CellPlan(cells, mean + math.isqrt(math.ceil(_ODDS * mean)) + 1)
 
 

@@ -6,6 +6,7 @@ or for many voters on a cube the branch and bound of `subcubes`. Automata are ru
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -22,7 +23,9 @@ from verifier.model.bits import Labels
 from verifier.model.domain import Cube, Domain, Words
 from verifier.model.errors import Fault
 from verifier.model.run import ticking
-from verifier.oracles.subcubes import point_with_few_votes
+from verifier.oracles import guarantees
+from verifier.oracles.differences import least_difference
+from verifier.oracles.subcubes import TooHard, point_with_few_votes
 from verifier.oracles.tally import Choice, Jury, Tally
 from verifier.solvers.calls import AtMost
 from verifier.solvers.cardinality import CardinalitySolver
@@ -31,7 +34,9 @@ _MOST_BATCHES = 4
 _STARTS = 8
 """Local search looks around so many points at once."""
 _RANDOM_POINTS = 64
-_MOST_VOTERS_FOR_A_SOLVER = 32
+_WORK_PER_PROOF = 2**17
+"""A second or two. Past it, a tally that has a leeway takes a wider one, and states a larger error."""
+_WIDENING, _ERROR_STEPS = 4, 40
 
 
 def _neighbours(domain: Domain, point: int) -> Iterator[int]:
@@ -53,6 +58,8 @@ class Poll(Tally):
     `facts` has all but the votes, and `near` are points around which to look first.
     """
 
+    _most_voters_for_a_solver: float = 32
+
     def __init__(self, facts: Tally, jury: Jury, leeway: int, near: list[int]) -> None:
         vars(self).update({name: fact for name, fact in vars(facts).items() if name != "ones"}, leeway=leeway)
         self._jury, self._near = jury, near
@@ -70,6 +77,10 @@ class Poll(Tally):
     def ones(self) -> NDArray[np.int64]:
         """The table after all, for whoever asks. It is refused on too many points."""
         return self._jury.count(Listing.of(self._jury.voters, self.domain).matrix.rows, self.domain.width)
+
+    def draw(self, rng: Random) -> Representation:
+        """The voter of a random seat."""
+        return self._jury.voters[rng.choice(rng.choice(self._jury.panels))]
 
     def _look_at(self, points: list[int]) -> None:
         if new := [point for point in dict.fromkeys(points) if point not in self._places]:
@@ -146,13 +157,23 @@ class Poll(Tally):
 
     def _solved(self, hypothesis: Representation, target: Representation | None, votes: int | None) -> int | None:
         """A point with fewer than so many votes, if a number is given, where the hypothesis differs from any target."""
-        if votes is not None and isinstance(self.domain, Cube) and len(self._jury.voters) > _MOST_VOTERS_FOR_A_SOLVER:
-            return point_with_few_votes(self.domain, self._jury, hypothesis, target, votes)
+        if isinstance(self.domain, Cube):
+            if target is not None and votes is None:
+                return least_difference(hypothesis, target, self.domain)
+            if votes is not None and len(self._jury.voters) > self._most_voters_for_a_solver:
+                work = _WORK_PER_PROOF if self.leeway else math.inf
+                return point_with_few_votes(self.domain, self._jury, hypothesis, target, votes, work)
         formula, point, read = self._unknown
         differs = [] if target is None else [formula.xor(hypothesis.label_at(point), target.label_at(point))]
         bounds = [] if votes is None else self._fewer_than(votes, hypothesis)
         assignment = CardinalitySolver(formula, bounds).solve(differs)
         return None if assignment is None else read(assignment)
+
+    def _widen(self, leeway: int) -> None:
+        error = self.error + Fraction(
+            math.ceil(Fraction(leeway - self.leeway, self.total) * _ERROR_STEPS), _ERROR_STEPS
+        )
+        vars(self).update(leeway=leeway, error=error, guarantee=guarantees.with_error(self.guarantee, error))
 
     def _weakest(self, hypothesis: Representation, target: Representation | None, floor: int) -> tuple[int, int] | None:
         """The votes and the point. None has fewer than `floor`, as is known already."""
@@ -163,7 +184,14 @@ class Poll(Tally):
         while True:
             votes = self._descend(hypothesis, target, floor + self.leeway + 1)
             below = None if votes is None else votes - self.leeway
-            if (below is not None and below <= floor) or (point := self._solved(hypothesis, target, below)) is None:
+            try:
+                point = None if below is not None and below <= floor else self._solved(hypothesis, target, below)
+            except TooHard:
+                if target is None:
+                    self._widen(min(_WIDENING * self.leeway, votes or 0))
+                    continue
+                point = None  # any counterexample is a true one
+            if point is None:
                 return next(iter(self._ranked(hypothesis, target, 1)), None)
             if point in self._places:
                 raise Fault(f"the search and the evaluation of the voters disagree about {hypothesis}")

@@ -37,14 +37,14 @@ def _batch(urn: Urn, rng: Random) -> tuple[int, dict[int, Representation]]:
     return count, urn.tickets(count, rng)
 
 
-def _tighten(urn: Urn, rng: Random, keep: Callable[[Representation], object]) -> None:
-    """Remove blanks until they are few. The members that come up meanwhile go to `keep`."""
-    while urn.size:
-        members = _batch(urn, rng)[1].values()
-        for member in members:
-            keep(member)
+def _tighten(urn: Urn, rng: Random, wanted: int) -> list[Representation]:
+    """Remove blanks until they are few, or until so many members have come up anyway. Returns those members."""
+    drawn: list[Representation] = []
+    while urn.size and len(drawn) < wanted:
+        drawn += (members := _batch(urn, rng)[1].values())
         if len(members) >= _MEMBERS_PER_BATCH or not urn.tighten():
-            return
+            break
+    return drawn
 
 
 def _draw(urn: Urn, wanted: int, rng: Random, keep: Callable[[Representation], object]) -> Fraction | None:
@@ -68,13 +68,12 @@ def estimate_size(urn: Urn, tolerance: Fraction, confidence: Fraction, rng: Rand
     number drawn leaves room for rounding the trials.
     """
     wanted = math.ceil(3 * (1 + 1 / tolerance) ** 2 * log_at_least(2 / (1 - confidence))) + 1
-    _tighten(urn, rng, lambda _: None)
+    _tighten(urn, rng, wanted)
     return _draw(urn, wanted, rng, lambda _: None)
 
 
 def uniform_draws(urn: Urn, wanted: int, rng: Random) -> tuple[list[Representation], int] | None:
     """So many independent uniform members, and a rough count of all members. None if they are too rare."""
-    drawn: list[Representation] = []
-    _tighten(urn, rng, drawn.append)
+    drawn = _tighten(urn, rng, wanted)
     size = _draw(urn, max(wanted - len(drawn), _MEMBERS_PER_BATCH), rng, drawn.append)
     return None if size is None else (drawn[:wanted], max(1, round(size)))

@@ -7,6 +7,7 @@ on the voters, and learns clauses that name thousands of them.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from functools import reduce
 from operator import and_, or_
@@ -24,6 +25,10 @@ from verifier.model.run import tick
 from verifier.oracles.tally import Jury
 
 _AT_ONCE = 2**12
+
+
+class TooHard(Exception):
+    """The search has done the work that it was allowed."""
 
 
 class _Bounds:
@@ -81,9 +86,17 @@ def _variables_read(function: Representation, cube: Cube) -> list[int]:
 
 
 def point_with_few_votes(
-    cube: Cube, jury: Jury, hypothesis: Representation, target: Representation | None, votes: int
+    cube: Cube,
+    jury: Jury,
+    hypothesis: Representation,
+    target: Representation | None,
+    votes: int,
+    work: float = math.inf,
 ) -> int | None:
-    """A point where the hypothesis has fewer than so many votes and differs from any target, or None if none is."""
+    """A point where the hypothesis has fewer than so many votes and differs from any target, or None if none is.
+
+    Raises `TooHard` once it has evaluated `work` voters, each on a batch of subcubes.
+    """
     read = [place for function in (hypothesis, target) if function for place in _variables_read(function, cube)]
     order = [*dict.fromkeys([*read, *range(cube.n)])]
 
@@ -109,6 +122,8 @@ def point_with_few_votes(
     waiting = [np.zeros((1, 0), np.bool_)]
     while waiting:
         tick()
+        if (work := work - len(jury.voters)) < 0:
+            raise TooHard
         values = waiting.pop()
         while values.shape[1] < cube.n and 2 * len(values) <= _AT_ONCE:
             values = np.column_stack([np.repeat(values, 2, axis=0), np.tile([False, True], len(values))])

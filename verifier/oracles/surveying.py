@@ -11,8 +11,8 @@ from random import Random
 
 import numpy as np
 
-from verifier.families.base import Listing, Representation
-from verifier.families.urns import CONCEPTS
+from verifier.families.base import Listing, Ranking, Representation
+from verifier.families.urns import CONCEPTS, Urn
 from verifier.model import limits
 from verifier.model.domain import Domain
 from verifier.model.errors import TooLarge
@@ -20,7 +20,7 @@ from verifier.model.run import Spent
 from verifier.model.sample import Sample
 from verifier.oracles import guarantees, sampling
 from verifier.oracles.automatic import AS_CHEAP_AS_A_PROBE, Automatic
-from verifier.oracles.differences import is_wide
+from verifier.oracles.differences import distinct_functions, is_wide
 from verifier.oracles.tally import EXACT, PANEL_VOTES, URN, Jury, Tally
 from verifier.solvers.calls import conflicts_within
 
@@ -51,9 +51,9 @@ def tally_of(jury: Jury, domain: Domain, sample: Sample, *, leeway: Fraction = F
     )
 
 
-def exact_tally(members: list[Representation], domain: Domain, sample: Sample, measure: str = CONCEPTS) -> Tally:
-    """The tally of all that fits the sample, which is not nothing."""
-    return tally_of(Jury([members]), domain, sample, population=len(members), measure=measure)
+def exact_tally(members: list[Representation], domain: Domain, sample: Sample) -> Tally:
+    """The tally of all the concepts that fit the sample, of which there is at least one."""
+    return tally_of(Jury([members]), domain, sample, population=len(members))
 
 
 class Surveyor:
@@ -68,6 +68,7 @@ class Surveyor:
         """False once that has been tried in vain."""
         self._list_below: float = math.inf
         self._level = 0
+        self._urn: tuple[Sample, Urn] | None = None
 
     def tally(self, sample: Sample, rng: Random, risk: Fraction) -> Tally:
         """How Cons votes, which must not be empty. It is within its error except with probability `risk`."""
@@ -82,8 +83,9 @@ class Surveyor:
                 return self._engine.tally(sample)
             self._may_list = False
             drawn = self.hashed(sample, rng, risk)
-        if drawn.guarantee != EXACT or drawn.measure != CONCEPTS:
-            self._try_to_list(sample, drawn)
+        if drawn.guarantee == EXACT:
+            return drawn
+        self._try_to_list(sample, drawn)
         return self._known(sample) or drawn
 
     def _known(self, sample: Sample) -> Tally | None:
@@ -112,11 +114,32 @@ class Surveyor:
         else:
             self._engine.keep_listing(sample, Listing.of(concepts, self._domain).distinct())
 
+    def _urn_of(self, sample: Sample) -> Urn | None:
+        """That of the round before if it can be narrowed, since it has been rid of most blanks."""
+        urn = None
+        if self._urn and self._urn[0].items() <= sample.items():
+            known, urn = self._urn
+            urn = urn if urn.narrow(Sample(pair for pair in sample.items() if pair[0] not in known)) else None
+        urn = urn or sampling.urn_of(self._concepts, sample)
+        self._urn = urn and (sample, urn)
+        return urn
+
+    def _affine(self, ranking: Ranking, sample: Sample) -> Tally | None:
+        from verifier.oracles.affine import AffinePoll
+
+        if not is_wide(self._domain) or (first := ranking.concept(0)) is None or first.needs_table:
+            return None
+        if ranking.size == 1:
+            return exact_tally([first], self._domain, sample)
+        return AffinePoll(ranking, self._domain, [*sample])
+
     def _drawn(self, sample: Sample, rng: Random, risk: Fraction) -> Tally | None:
         """From uniform draws. Whether they give up does not depend on which members come, so it costs no risk."""
         with suppress(TooLarge):
-            if (urn := sampling.urn_of(self._concepts, sample)) is None:
+            if (urn := self._urn_of(sample)) is None:
                 return None
+            if isinstance(urn, Ranking) and urn.affine and (exact := self._affine(urn, sample)):
+                return exact
             points, error, leeway = self._domain.size or 1, _WIDE_ERROR, _LEEWAY
             if not is_wide(self._domain):
                 errors = _ERRORS if urn.blanks_per_member <= _BLANKS_OF_A_CHEAP_DRAW else ()
@@ -158,13 +181,17 @@ class Surveyor:
         self._engine.calls += cells.calls
         if not level:
             if is_wide(self._domain):
-                return exact_tally(panels[0], self._domain, sample, cells.measure)
+                concepts = panels[0] if cells.measure == CONCEPTS else distinct_functions(panels[0], self._domain)
+                self._few = sample, concepts
+                return exact_tally(concepts, self._domain, sample)
             found = Listing.of(panels[0], self._domain).distinct()
             if q is None:
                 self._engine.keep_listing(sample, found)
             return Tally.of_listing(found)
+        jury = Jury(panels)
+        jury.total *= math.ceil(q or 1)  # rounding must be fine beside 1/(4q)
         return tally_of(
-            Jury(panels),
+            jury,
             self._domain,
             sample,
             leeway=leeway,
