@@ -1,7 +1,9 @@
 """The learner where nothing is listed, with the paper's counting, and watched."""
 
+import json
 import re
 from fractions import Fraction
+from random import Random
 
 import pytest
 import z3
@@ -44,6 +46,64 @@ def test_words_that_have_no_table():
     assert_guaranteed(answer)
 
 
+def test_a_long_counterexample_is_given_beyond_the_words_of_the_run():
+    target = "automaton:" + "".join(f"q{q} 0>q{q + 1} 1>q{q + 1}; " for q in range(25)) + "q25* 0>q25 1>q25"
+    answer = verifier.learn("dfa:states=2,length=30", target=target)
+    assert answer.no
+    assert max(len(played["counterexample"]) for played in answer.rounds) == 25
+    assert verifier.learn("dfa:states=2,length=20", target=target).status == "exact"
+
+
+def test_three_states_on_long_words(tmp_path):
+    target = "automaton:a* 0>b 1>a; b 0>c 1>b; c 0>a 1>a"
+    answer = verifier.learn("dfa:states=3,length=30", target=target, certificate=tmp_path / "run.json")
+    assert answer.value == verifier.learn("dfa:states=3", target=target).value
+    assert not verifier.recheck(tmp_path / "run.json").no
+
+
+@pytest.mark.parametrize("teacher", ["adversary", "first", "random"])
+def test_a_long_parity_has_exact_shares_and_a_certificate(tmp_path, teacher):
+    variables, path = Random(0).sample(range(1, 41), 30), tmp_path / "run.json"
+    target = "formula:1" + "".join(f" ^ x{variable}" for variable in variables)
+    answer = verifier.learn("parity:n=40", target=target, teacher=teacher, certificate=path)
+    assert answer.representation.to_data() == sorted(variables)
+    for played in answer.rounds:
+        left = 2 ** (41 - played["round"])
+        assert (played["concepts_left"], played["guarantee"]) == (left, "exact")
+        assert played["share"] == (Fraction(1, 2) if left > 1 else 1)
+    assert verifier.recheck(path).value == answer.value
+    forged = json.loads(path.read_text())
+    forged["question"]["target"] += " ^ (" + " & ".join(f"x{variable}" for variable in range(1, 41)) + ")"
+    path.write_text(json.dumps(forged))
+    assert verifier.recheck(path).no
+
+
+def test_the_majority_of_draws_on_a_wide_domain():
+    answer = verifier.learn("parity:n=17", target="formula:1 ^ x3 ^ x17", learner="majority", time_limit=60)
+    assert min(played["share"] for played in answer.rounds) >= Fraction(1, 4)
+    assert answer.status == "exact"
+
+
+def test_a_few_representations_are_counted_as_concepts(monkeypatch):
+    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
+    answer = verifier.learn("junta:n=17,variables=1", target="formula:~x7")
+    assert (answer.rounds[0]["measure"], answer.rounds[0]["concepts_left"]) == ("concepts", 36)
+
+
+@pytest.mark.slow
+def test_a_share_that_is_too_hard_to_prove_gets_an_error():
+    answer = verifier.learn("junta:n=26,variables=1", target="formula:~x7")
+    assert re.search(r"In 1 round the share is proved only to ±\d", str(answer))
+    assert (answer.status, answer.confidence, answer.rounds[0]["share"]) == ("exact", 1, Fraction(1, 2))
+
+
+def test_the_headline_says_where_draws_guarantee_nothing(monkeypatch):
+    """The one hypothesis is true at a point where just 1/256 of the concepts is."""
+    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
+    options = {"target": "formula:" + " & ".join(f"x{v}" for v in range(1, 9)), "hypotheses": "formula:1"}
+    assert "guarantees no progress" in str(verifier.learn("conjunction:n=8,monotone=true", **options))
+
+
 @pytest.mark.slow
 def test_a_target_outside_a_wide_class():
     assert verifier.learn("conjunction:n=26", target="formula:x1 ^ x26", teacher="first").no
@@ -76,6 +136,7 @@ def test_approximate_counting_accepts_only_what_line_15_allows(engine):
 def test_q_starts_at_two_and_doubles_until_a_hypothesis_passes():
     options = {"target": "rows:" + "0" * 39 + "1", "counting": "approximate"}
     assert {played["q"] for played in verifier.learn("singletons:points=40", **options).rounds} == {16}
+    assert "ensures a share of 1/256" in str(verifier.learn("singletons:points=40", **options))
     assert verifier.learn("singletons:points=40", q=8, **options).no
     assert verifier.learn("conjunction:n=2", counting="approximate").rounds[0]["q"] == 2
 

@@ -48,6 +48,7 @@ MEMBERS = {
     "decision-list:n=3": lists,
     "threshold:n=3": lambda: thresholds(3),
     "threshold:n=3,weight=6": lambda: thresholds(6, 6),
+    "symmetric:n=3": lambda: by_definition("symmetric:n=3"),
     "parity:n=3": lambda: by_definition("parity:n=3"),
     "disjunction:n=3": lambda: by_definition("disjunction:n=3"),
     "conjunction:n=3,literals=2,monotone=true": lambda: by_definition("conjunction:n=3,literals=2,monotone=true"),
@@ -79,6 +80,19 @@ def test_draws_are_uniform_however_the_urn_is_tightened(text, sample):
     tables = Counter(member.table(family.domain) for member in drawn)
     assert_in_proportion(Counter({tuple(table >> x & 1 for x in range(8)): n for table, n in tables.items()}), members)
     assert 2 / 3 < sampling.estimate_size(urn, Fraction(1, 2), Fraction(99, 100), rng) / members.total() < 3 / 2
+
+
+@pytest.mark.parametrize("text", ["dnf:n=3,terms=2", "dnf:n=3,terms=2,width=2", "cnf:n=3,clauses=2"])
+def test_an_urn_stays_uniform_as_the_sample_grows(text):
+    family, rng = read_class(text), Random(0)
+    urn = family.urn(NO_SAMPLE)
+    for pair in SAMPLE.items():
+        assert urn.narrow(Sample([pair]))
+        urn.tickets(50, rng)
+        urn.tighten()
+    tables = Counter(member.table(family.domain) for member in sampling.uniform_draws(urn, 3000, rng)[0])
+    drawn = Counter({tuple(table >> x & 1 for x in range(8)): n for table, n in tables.items()})
+    assert_in_proportion(drawn, Counter(tuple(map(int, row)) for row in fitting(list(MEMBERS[text]()), SAMPLE)))
 
 
 def test_ranked_automata_are_uniform():
@@ -115,6 +129,23 @@ def test_the_stated_error_of_hash_cells_holds(by_solver, seeds):
         assert (tally.guarantee, tally.measure) == ("±1/4 with confidence 99/100", "concepts")
         assert 0 < worst_error(tally, rows) <= tally.error / 4  # the bound is far from tight, so a bias would show
         assert len(rows) / 2 <= tally.population <= 2 * len(rows)
+
+
+def test_cells_guarantee_a_share_even_within_their_error():
+    error = Fraction(1, 4)
+    for root in (Fraction(k, 20) for k in range(1, 21)):
+        least = guarantees.least_share_in_cells(root**2 + 2 * error * root, error)
+        assert root**2 - Fraction(1, 10**5) < least <= root**2
+
+
+@pytest.mark.parametrize("q", [Fraction(1, 3), Fraction(2), Fraction(5000)])
+def test_the_cells_are_large_enough_for_a_rounded_test(q):
+    """Cantelli's bound on both sides of line 15, with the threshold moved by the rounding."""
+    members = guarantees.cells_needed(1, Fraction(1, 4), Fraction(1, 100), q).members
+    mean = next(mean for mean in range(members, 0, -1) if mean + math.isqrt(11 * mean) + 1 <= members)
+    for share, moved in (1 / (16 * q), Fraction(2047, 2048)), (1 / q, Fraction(2049, 2048)):
+        threshold = moved / (4 * q)
+        assert (share - threshold) ** 2 * mean >= 11 * (share + threshold**2)
 
 
 def test_the_risks_of_all_rounds_add_up_to_less_than_that_of_the_run():

@@ -6,10 +6,13 @@ import pytest
 
 from verifier.encodings.points import batch_labels, batch_of
 from verifier.families.base import Listing
+from verifier.families.diagrams import least_difference_by_diagram
 from verifier.formats.inputs import read_class, read_function
 from verifier.model import bits
 from verifier.model.domain import Cube
-from verifier.oracles.differences import least_difference, random_difference
+from verifier.model.sample import Sample
+from verifier.oracles.affine import AffinePoll
+from verifier.oracles.differences import distinct_functions, least_difference, random_difference
 from verifier.oracles.poll import Poll
 from verifier.oracles.subcubes import point_with_few_votes
 from verifier.oracles.tally import Jury, Tally
@@ -23,6 +26,8 @@ FAMILIES = [
     "circuit:n=5,gates=2",
     "threshold:n=4",
     "parity:n=7",
+    "junta:n=5,variables=2",
+    "symmetric:n=5",
     "dfa:states=3,length=6",
     "nfa:states=2,length=6",
 ]
@@ -49,6 +54,9 @@ def test_a_poll_finds_what_a_table_shows(text, seats):
         assert poll.judge(hypothesis).share == Fraction(min(votes), jury.total)
         point = poll.hardest_counterexample(hypothesis, target)
         assert (point is None) if not wrong else (votes[point] == min(wrong))
+        if isinstance(domain, Cube):
+            least = next((x for x in points if hypothesis.label(x) != target.label(x)), None)
+            assert least_difference_by_diagram(hypothesis, target, domain) == least
         if wrong and isinstance(domain, Cube):
             assert point_with_few_votes(domain, jury, hypothesis, target, min(wrong)) is None
             assert votes[point_with_few_votes(domain, jury, hypothesis, target, min(wrong) + 1)] == min(wrong)
@@ -75,3 +83,34 @@ def test_the_least_difference_on_a_wide_cube():
 def test_packed_sums_are_plain_sums(rows, points):
     labels = np.random.default_rng(0).random((rows, points)) < 0.7
     assert bits.column_sums(bits.pack(labels), points).tolist() == labels.sum(axis=0).tolist()
+
+
+@pytest.mark.parametrize("text", ["parity:n=5", "symmetric:n=5"])
+def test_an_affine_poll_has_the_shares_of_all_concepts(text):
+    family, sample = read_class(text), Sample({6: True, 11: False, 31: True})
+    concepts = [concept for concept in family.listing() if concept.fits(sample)]
+    for hypothesis in *family.listing(), read_function("formula:x1 & x2", family.domain, "hypothesis"):
+        agreeing = min(sum(concept.label(x) == hypothesis.label(x) for concept in concepts) for x in range(32))
+        poll = AffinePoll(family.urn(sample), family.domain, [])
+        assert (poll.judge(hypothesis).share, poll.population) == (Fraction(agreeing, len(concepts)), len(concepts))
+
+
+def test_representations_of_one_function_are_merged():
+    texts = "x1 & x30", "x2", "~(~x30 | ~x1)", "x1 & x30 & x5", "x2 & (x2 | x9)"
+    functions = [read_function(f"formula:{text}", Cube(30), "f") for text in texts]
+    assert {*distinct_functions(functions, Cube(30))} == {functions[0], functions[1], functions[3]}
+
+
+@pytest.mark.slow
+def test_a_search_that_is_too_hard_states_a_larger_error():
+    """Half of all parities are true at any point but 0. No bound on a subcube shows that."""
+    family, rng = read_class("parity:n=30"), Random(0)
+    jury = Jury([[*family.urn(Sample()).tickets(400, rng).values()]])
+    facts = Tally(
+        family.domain, 400, np.zeros(0, np.int64), guarantee="±1/8 with confidence 99/100", error=Fraction(1, 8)
+    )
+    poll = Poll(facts, jury, 100, [])
+    share = poll.judge(jury.voters[0]).share
+    assert poll.leeway == share * 400
+    assert poll.error >= Fraction(1, 8) + share - Fraction(100, 400) > Fraction(1, 8)
+    assert poll.guarantee == f"±{poll.error} with confidence 99/100"

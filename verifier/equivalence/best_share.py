@@ -23,7 +23,7 @@ from verifier.oracles import reach
 from verifier.oracles.automatic import Automatic, engine_named
 from verifier.oracles.differences import is_wide
 from verifier.oracles.engine import Engine
-from verifier.oracles.guarantees import RUN_RISK
+from verifier.oracles.guarantees import RUN_RISK, is_certain
 from verifier.oracles.solving import Solving
 from verifier.oracles.surveying import CONFLICTS_PER_CALL
 from verifier.oracles.tally import EXACT, Choice
@@ -87,7 +87,8 @@ class BestShare(GameQuestion[BestSoFar]):
         )
         if tally.guarantee == EXACT:
             return Result.exactly(share, Ground.SOLVER, best)
-        return Result(ZERO, ONE, best, estimate=Estimate(share, tally.error, 1 - RUN_RISK))
+        confidence = Fraction(1) if is_certain(tally.guarantee) else 1 - RUN_RISK
+        return Result(ZERO, ONE, best, estimate=Estimate(share, tally.error, confidence))
 
     def narrow(self, run: Run) -> Iterator[Result[BestSoFar]]:
         oracles = EngineOracles(self.concepts, self.hypotheses, engine_named(self.engine))

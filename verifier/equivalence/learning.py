@@ -16,7 +16,7 @@ from verifier.equivalence.oracles import EngineOracles, Oracles
 from verifier.equivalence.steady import Hypotheses, steady_engine
 from verifier.equivalence.stockmeyer import StockmeyerOracles, passing_ratio
 from verifier.equivalence.teachers import Honest, Person, Preference, Supervised, Teacher
-from verifier.equivalence.transcript import Ending, Transcript, look_up, needs_size_by_size, transcribe
+from verifier.equivalence.transcript import Ending, RoundRecord, Transcript, look_up, needs_size_by_size, transcribe
 from verifier.equivalence.watching import CallName, Watch
 from verifier.equivalence.wrapper import Learner, OracleMaker
 from verifier.families.base import ConceptClass, Representation
@@ -31,7 +31,7 @@ from verifier.model.numbers import counted, show
 from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE
 from verifier.oracles.engine import Engine
-from verifier.oracles.guarantees import RUN_RISK
+from verifier.oracles.guarantees import RUN_RISK, is_certain
 from verifier.oracles.tally import EXACT
 from verifier.present.parts import Details, Part, without
 from verifier.quantities.quantity import Quantity
@@ -165,15 +165,16 @@ class LearnerQuestion(Quantity[Found]):
         ]
         if transcript.size_by_size:
             sentences.append("The class is learnt size by size.")
-        if drawn := [record for record in transcript.rounds if record.guarantee != EXACT]:
-            guarantee = max((record.guarantee.split()[0] for record in drawn), key=lambda error: Fraction(error[1:]))
+        if drawn := [record for record in transcript.rounds if not is_certain(record.guarantee)]:
             measures = " or of ".join(dict.fromkeys(record.measure for record in drawn))
             sentences.append(
                 f"The shares of {counted(len(drawn), 'rounds')} come from draws of {measures}, "
-                f"and all hold to {guarantee} with confidence {1 - RUN_RISK}."
+                f"and all hold to {_largest_error(drawn)} with confidence {1 - RUN_RISK}."
             )
+        if rough := [each for each in transcript.rounds if each.guarantee != EXACT and is_certain(each.guarantee)]:
+            sentences.append(f"In {counted(len(rough), 'rounds')} the share is proved only to {_largest_error(rough)}.")
         if idle := sum(progress.is_vacuous for progress in transcript.progress):
-            sentences.append(f"In {idle} of them the share is so small that this guarantees no progress.")
+            sentences.append(f"In {counted(idle, 'rounds')} the error is so large that it guarantees no progress.")
         if qs := [record.q for record in transcript.rounds if record.q is not None]:
             least = show(line_15_threshold(max(qs)))
             sentences.append(
@@ -189,7 +190,7 @@ class LearnerQuestion(Quantity[Found]):
         if transcript.sample is not None:
             details["sample"] = transcript.sample.named(self.concepts.domain)
         if transcript.rounds:
-            drawn = any(record.guarantee != EXACT for record in transcript.rounds)
+            drawn = not all(is_certain(record.guarantee) for record in transcript.rounds)
             details["confidence"] = 1 - RUN_RISK * drawn
         if transcript.ending is Ending.IDENTIFIED:
             details["query_bound"] = transcript.query_bound
@@ -209,6 +210,10 @@ class LearnerQuestion(Quantity[Found]):
             "q": None if self.q is None else show(self.q),
             "counting": self.counting,
         }
+
+
+def _largest_error(rounds: list[RoundRecord]) -> str:
+    return max((record.guarantee.split()[0] for record in rounds), key=lambda error: Fraction(error[1:]))
 
 
 def queries_asked(queries: int) -> str:

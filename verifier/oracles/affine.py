@@ -31,7 +31,7 @@ class _Basis(Jury):
 
     def count(self, rows: Rows, points: int, *, half_up: bool = True) -> NDArray[np.int64]:
         ones = bits.column_sums(rows, points)
-        return (ones > 0).astype(np.int64) + (ones == len(rows))
+        return np.where(ones == len(rows), 2, np.minimum(ones, 1))
 
 
 class AffinePoll(Poll):

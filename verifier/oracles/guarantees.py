@@ -52,6 +52,7 @@ from typing import NamedTuple
 
 RUN_RISK = Fraction(1, 100)
 """Δ: the chance that any share of a run is further off than it says."""
+_CERTAIN = "with confidence 1"
 _CELL_FAILURE = Fraction(1, 12)
 _ODDS = 1 / _CELL_FAILURE - 1
 
@@ -72,8 +73,13 @@ def worded(error: Fraction, risk: Fraction) -> str:
 
 
 def with_error(guarantee: str, error: Fraction) -> str:
-    """A worded guarantee, with this error in place of its own."""
-    return f"±{error} {guarantee.partition(' ')[2]}"
+    """A guarantee, worded or exact, with this error in place of its own."""
+    return f"±{error} {guarantee.partition(' ')[2] or _CERTAIN}"
+
+
+def is_certain(guarantee: str) -> bool:
+    """Whether it owes nothing to chance."""
+    return guarantee.partition(" ")[2] in ("", _CERTAIN)
 
 
 def log_at_least(number: Fraction | int) -> Fraction:

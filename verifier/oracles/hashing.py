@@ -121,6 +121,7 @@ class ListedCells(Cells[Representation]):
 
     def __init__(self, listing: Listing) -> None:
         self._listing, self.width = listing, len(listing).bit_length()
+        self._concept = cache(listing.representation)  # cells overlap
 
     def _members(self, constraints: Sequence[Constraint]) -> Iterator[Callable[[], Representation]]:
         tick()
@@ -128,7 +129,7 @@ class ListedCells(Cells[Representation]):
         rows = np.arange(len(self._listing))
         for mask, odd in constraints:
             rows = rows[np.bitwise_count(rows & mask) % 2 == odd]
-        return (partial(self._listing.representation, row) for row in rows.tolist())
+        return (partial(self._concept, row) for row in rows.tolist())
 
 
 class SolvedCells(Cells[Member]):

@@ -35,8 +35,8 @@ _STARTS = 8
 """Local search looks around so many points at once."""
 _RANDOM_POINTS = 64
 _WORK_PER_PROOF = 2**17
-"""A second or two. Past it, a tally that has a leeway takes a wider one, and states a larger error."""
-_WIDENING, _ERROR_STEPS = 4, 40
+"""A second or two. Past it, a tally takes a wider leeway, and states a larger error."""
+_WIDENING, _FIRST_WIDENING, _ERROR_STEPS = 4, 10, 40
 
 
 def _neighbours(domain: Domain, point: int) -> Iterator[int]:
@@ -55,14 +55,16 @@ def _neighbours(domain: Domain, point: int) -> Iterator[int]:
 class Poll(Tally):
     """The vote of a jury on a wide domain. A weakest point is weakest to within `leeway` votes.
 
-    `facts` has all but the votes, and `near` are points around which to look first.
+    `facts` has all but the votes, and `near` are points around which to look first. Unless `strict`, the leeway
+    and the error grow where the search is hard.
     """
 
     _most_voters_for_a_solver: float = 32
 
-    def __init__(self, facts: Tally, jury: Jury, leeway: int, near: list[int]) -> None:
+    def __init__(self, facts: Tally, jury: Jury, leeway: int, near: list[int], *, strict: bool = False) -> None:
         vars(self).update({name: fact for name, fact in vars(facts).items() if name != "ones"}, leeway=leeway)
         self._jury, self._near = jury, near
+        self._work = math.inf if strict else _WORK_PER_PROOF
         self._places: dict[int, int] = {}
         """The points that have been looked at, each with its place in `_true`."""
         self._true = np.zeros(0, np.int64)
@@ -161,8 +163,7 @@ class Poll(Tally):
             if target is not None and votes is None:
                 return least_difference(hypothesis, target, self.domain)
             if votes is not None and len(self._jury.voters) > self._most_voters_for_a_solver:
-                work = _WORK_PER_PROOF if self.leeway else math.inf
-                return point_with_few_votes(self.domain, self._jury, hypothesis, target, votes, work)
+                return point_with_few_votes(self.domain, self._jury, hypothesis, target, votes, self._work)
         formula, point, read = self._unknown
         differs = [] if target is None else [formula.xor(hypothesis.label_at(point), target.label_at(point))]
         bounds = [] if votes is None else self._fewer_than(votes, hypothesis)
@@ -188,7 +189,7 @@ class Poll(Tally):
                 point = None if below is not None and below <= floor else self._solved(hypothesis, target, below)
             except TooHard:
                 if target is None:
-                    self._widen(min(_WIDENING * self.leeway, votes or 0))
+                    self._widen(min(max(_WIDENING * self.leeway, self.total // _FIRST_WIDENING), votes or 0))
                     continue
                 point = None  # any counterexample is a true one
             if point is None:

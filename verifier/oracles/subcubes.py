@@ -25,6 +25,7 @@ from verifier.model.run import tick
 from verifier.oracles.tally import Jury
 
 _AT_ONCE = 2**12
+_WORK_PER_BATCH = 200
 
 
 class TooHard(Exception):
@@ -95,7 +96,7 @@ def point_with_few_votes(
 ) -> int | None:
     """A point where the hypothesis has fewer than so many votes and differs from any target, or None if none is.
 
-    Raises `TooHard` once it has evaluated `work` voters, each on a batch of subcubes.
+    Raises `TooHard` after so much `work`, whose unit is one voter on one batch of subcubes.
     """
     read = [place for function in (hypothesis, target) if function for place in _variables_read(function, cube)]
     order = [*dict.fromkeys([*read, *range(cube.n)])]
@@ -122,7 +123,7 @@ def point_with_few_votes(
     waiting = [np.zeros((1, 0), np.bool_)]
     while waiting:
         tick()
-        if (work := work - len(jury.voters)) < 0:
+        if (work := work - len(jury.voters) - _WORK_PER_BATCH) < 0:
             raise TooHard
         values = waiting.pop()
         while values.shape[1] < cube.n and 2 * len(values) <= _AT_ONCE:

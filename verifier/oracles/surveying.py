@@ -38,22 +38,25 @@ _FEW_VOTERS, _FEW_CONCEPTS = 12, 24
 _WORTH_LISTING, _FALL_BETWEEN_TRIES = 2**16, 8
 
 
-def tally_of(jury: Jury, domain: Domain, sample: Sample, *, leeway: Fraction = Fraction(0), **facts: object) -> Tally:
-    """The jury's tally: in a table unless the domain is wide. `facts` are its other fields."""
+def tally_of(
+    jury: Jury, domain: Domain, sample: Sample, *, leeway: Fraction = Fraction(0), strict: bool = False, **facts: object
+) -> Tally:
+    """The jury's tally: in a table, or on a wide domain a `Poll`. `facts` are its other fields."""
     tally = replace(Tally(domain, jury.total, np.zeros(0, np.int64)), **facts)  # type: ignore[arg-type]
     if is_wide(domain) and not any(voter.needs_table for voter in jury.voters):
         from verifier.oracles.poll import Poll
 
-        return Poll(tally, jury, math.floor(leeway * jury.total), [point for point in sample if point in domain])
+        near = [point for point in sample if point in domain]
+        return Poll(tally, jury, math.floor(leeway * jury.total), near, strict=strict)
     voters = Listing.of(jury.voters, domain)
     return replace(
         tally, ones=jury.count(voters.matrix.rows, domain.width), members=voters.take(np.concatenate(jury.panels))
     )
 
 
-def exact_tally(members: list[Representation], domain: Domain, sample: Sample) -> Tally:
+def exact_tally(members: list[Representation], domain: Domain, sample: Sample, *, strict: bool = False) -> Tally:
     """The tally of all the concepts that fit the sample, of which there is at least one."""
-    return tally_of(Jury([members]), domain, sample, population=len(members))
+    return tally_of(Jury([members]), domain, sample, strict=strict, population=len(members))
 
 
 class Surveyor:
@@ -121,7 +124,7 @@ class Surveyor:
             known, urn = self._urn
             urn = urn if urn.narrow(Sample(pair for pair in sample.items() if pair[0] not in known)) else None
         urn = urn or sampling.urn_of(self._concepts, sample)
-        self._urn = urn and (sample, urn)
+        self._urn = None if urn is None else (sample, urn)
         return urn
 
     def _affine(self, ranking: Ranking, sample: Sample) -> Tally | None:
@@ -183,7 +186,7 @@ class Surveyor:
             if is_wide(self._domain):
                 concepts = panels[0] if cells.measure == CONCEPTS else distinct_functions(panels[0], self._domain)
                 self._few = sample, concepts
-                return exact_tally(concepts, self._domain, sample)
+                return exact_tally(concepts, self._domain, sample, strict=q is not None)
             found = Listing.of(panels[0], self._domain).distinct()
             if q is None:
                 self._engine.keep_listing(sample, found)
@@ -195,6 +198,7 @@ class Surveyor:
             self._domain,
             sample,
             leeway=leeway,
+            strict=q is not None,
             error=_CELL_ERROR,
             guarantee=guarantees.worded(_CELL_ERROR, risk),
             population=sorted(map(len, panels))[len(panels) // 2] << level,

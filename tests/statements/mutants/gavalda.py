@@ -8,11 +8,14 @@ adversaries = partial(Damage, "equivalence.adversaries")
 approximate = partial(Damage, "oracles.approximate")
 engine = partial(Damage, "oracles.engine")
 figure_one = partial(Damage, "equivalence.figure_one")
+hashing = partial(Damage, "oracles.hashing")
 learners = partial(Damage, "equivalence.learners")
 oracles = partial(Damage, "equivalence.oracles")
 paper = partial(Damage, "equivalence.paper")
 solving = partial(Damage, "oracles.solving")
+stockmeyer = partial(Damage, "equivalence.stockmeyer")
 subclass = partial(Damage, "equivalence.worst_subclass")
+surveying = partial(Damage, "oracles.surveying")
 tally = partial(Damage, "oracles.tally")
 theorem_4 = partial(Damage, "statements.gavalda.theorem_4")
 wrapper = partial(Damage, "equivalence.wrapper")
@@ -117,7 +120,15 @@ MUTANTS = {
         "labels are counted the wrong way round": MISCOUNTS,
         "a cell is not scaled up": approximate(" << level)", ")"),
         "a cell is scaled up too far": approximate(" << level)", " << level + 2)"),
-        "a cell is taken for the whole class": approximate("if not level", "if True"),
+        "a cell is taken for the whole class": approximate("if seen <= most and (", "if ("),
+        "the test is against 1/(8q)": stockmeyer("return 1 / (4 * q)", "return 1 / (8 * q)"),
+        "line 15 skips its test": stockmeyer(" and choices[-1].share >= passing_ratio(q) else", " else"),
+        "line 15 refuses a ratio of just 1/(4q)": stockmeyer("share >= passing_ratio(q)", "share > passing_ratio(q)"),
+        "line 15 searches for too low a ratio": stockmeyer("tally, passing_ratio(q))", "tally, passing_ratio(4 * q))"),
+        "the learner's cell is not scaled up": surveying(" << level,", ","),
+        "a listed cell skips two constraints": hashing("odd in constraints:", "odd in constraints[2:]:"),
+        "the solver drops two constraints": hashing(".copy(), parities)", ".copy(), parities[2:])"),
+        "the solver's cells ignore the sample": hashing("member.require(point, label)", "pass"),
     },
     "wrapper": {
         "the size grows by two": wrapper("size += 1", "size += 2"),

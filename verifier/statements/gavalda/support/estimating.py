@@ -8,7 +8,7 @@ from random import Random
 
 from verifier.equivalence import figure_one, teachers
 from verifier.equivalence.figure_one import Ask, line_15_threshold
-from verifier.equivalence.stockmeyer import StockmeyerOracles
+from verifier.equivalence.stockmeyer import StockmeyerOracles, passing_ratio
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.urns import CONCEPTS
 from verifier.model.sample import NO_SAMPLE, Sample
@@ -17,8 +17,10 @@ from verifier.oracles.solving import Solving
 from verifier.statements.gavalda.support.setting import Setting
 from verifier.statements.statement import Cases, Witness
 
-_MOST_FOR_THE_SOLVER = 100
+_MOST_FOR_THE_SOLVER = 12
 """Its run starts from enough labels of the target to leave so few concepts, which keeps the check quick."""
+_STRICT_Q = Fraction(1, 2)
+"""So small that the test refuses most hypotheses, and at times all."""
 _RUNS = 6
 """A sound learner's estimates are off in so many runs in a row with probability below 10^-12."""
 
@@ -29,17 +31,21 @@ def estimating_runs(setting: Setting, concepts: ConceptClass, hypotheses: Concep
     for point in setting.short:
         if setting.cons(start).bit_count() > _MOST_FOR_THE_SOLVER:
             start = start.plus(point, target.label(point))
-    runs: tuple[tuple[EngineMaker, Sample], ...] = (Enumerating, NO_SAMPLE), (Solving, start)
-    for engine, sample in runs:
+    runs: list[tuple[EngineMaker, Sample, Fraction | None]] = [
+        (Enumerating, NO_SAMPLE, None),
+        (Solving, start, None),
+        (Enumerating, start, _STRICT_Q),
+    ]
+    for engine, sample, q in runs:
         for attempt in range(_RUNS):
-            oracles = StockmeyerOracles(concepts, hypotheses, engine, seed + attempt, by_solver=engine is Solving)
-            if not any(cases := [*_run(setting, oracles, target, sample)]):
+            oracles = StockmeyerOracles(concepts, hypotheses, engine, seed + attempt, q=q, by_solver=engine is Solving)
+            if not any(cases := [*_run(setting, oracles, target, sample, q)]):
                 break
         yield from cases
 
 
 def _run(
-    setting: Setting, oracles: StockmeyerOracles, target: Representation, sample: Sample
+    setting: Setting, oracles: StockmeyerOracles, target: Representation, sample: Sample, q: Fraction | None
 ) -> Iterator[Witness | None]:
     teacher = teachers.Honest(target, setting.domain, teachers.least_helpful_first)
     for played in figure_one.run(oracles, teacher, sample):
@@ -49,7 +55,8 @@ def _run(
         if played.counterexample is None:
             return
         sample = sample.plus(played.counterexample, target.label(played.counterexample))
-    yield Witness("the learner that estimates its counts does not identify the target", {"target": target})
+    if q is None or setting.best_share(setting.cons(sample)) >= passing_ratio(q):  # with q, Cons is small and counted
+        yield Witness("the learner that estimates its counts does not identify the target", {"target": target})
 
 
 def _failure(setting: Setting, oracles: StockmeyerOracles, ask: Ask, sample: Sample) -> str | None:
@@ -57,6 +64,8 @@ def _failure(setting: Setting, oracles: StockmeyerOracles, ask: Ask, sample: Sam
     size, estimate = cons.bit_count(), tally.population or 0
     if (counted := oracles.concepts.count(sample)) != size:
         return f"the engine counts {counted} concepts where there are {size}"
+    if tally.q and (ratio := tally.judge(ask.hypothesis).share) < passing_ratio(tally.q):
+        return f"line 15 accepts a ratio of {ratio}, below 1/(4q) for q = {tally.q}"
     if tally.measure != CONCEPTS:
         return None
     if estimate != size if tally.counted else not size <= 2 * estimate <= 4 * size:
