@@ -120,7 +120,7 @@ MUTANTS = {
         "labels are counted the wrong way round": MISCOUNTS,
         "a cell is not scaled up": approximate(" << level)", ")"),
         "a cell is scaled up too far": approximate(" << level)", " << level + 2)"),
-        "a cell is taken for the whole class": approximate("if seen <= most and (", "if ("),
+        "a cell is taken for the whole class": approximate("if not level and (", "if ("),
         "the test is against 1/(8q)": stockmeyer("return 1 / (4 * q)", "return 1 / (8 * q)"),
         "line 15 skips its test": stockmeyer(" and choices[-1].share >= passing_ratio(q) else", " else"),
         "line 15 refuses a ratio of just 1/(4q)": stockmeyer("share >= passing_ratio(q)", "share > passing_ratio(q)"),
