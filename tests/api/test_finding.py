@@ -178,3 +178,10 @@ def test_the_answer_says_what_was_tried(monkeypatch):
     answer = refute("rtd <= 2 * vc", 7, jobs=1)
     assert (answer.verdict, answer.tried["walks"], answer.tried["constructions"]) == ("unknown", 1, 2)
     assert 0 < answer.tried["groups_excluded"] <= answer.tried["groups"] <= 3
+
+
+@slow
+def test_on_five_points_the_solver_spares_the_longer_sweeps():
+    assert refute("compression <= vc", 5, jobs=1).verdict == "holds"
+    answer = refute("rtd <= dual_vc + 2", 5, jobs=1)
+    assert (len(answer.counterexample), answer.smallest, answer.found_by) == (32, True, "solver")

@@ -89,3 +89,16 @@ def test_bad_input(among, message):
 def test_warmuths_class_separates_on_five_points_and_nothing_on_six_does_better():
     row = by_pair(relations("vc,rtd", 6))["rtd", "vc"]
     assert (row["gap"], len(row["example"]), row["smallest"]) == (1, 10, True)
+
+
+def test_the_inequalities_settle_a_gap_on_any_number_of_points():
+    seen = []
+
+    def stop_once_ordered(latest, final):
+        seen.append(latest())
+        if seen[-1].order:
+            raise KeyboardInterrupt
+
+    with watching(stop_once_ordered), pytest.raises(verifier.Interrupted):
+        relations("rtd,nctd", 30, jobs=1)
+    assert (seen[-1].order, by_pair(seen[-1])["nctd", "rtd"]["gap"]) == ((("nctd", "rtd"),), 0)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from verifier.conjectures.claims import Outcome, Values
-from verifier.conjectures.judges import Judge, NotInvariant, Rows
+from verifier.conjectures.judges import Judge, NotInvariant, Rows, size_of
 from verifier.conjectures.progress import Progress
 from verifier.conjectures.sweep import sweep
 from verifier.model.errors import Fault, OutOfTime, TooLarge
@@ -117,7 +117,7 @@ class Hunt:
         self.symmetry, self.judge.invariant = "none", False
 
     def _try_named(self) -> Iterator[None]:
-        for name, rows in sorted(self.named.items(), key=lambda item: _order(item[1])):
+        for name, rows in sorted(self.named.items(), key=lambda item: size_of(item[1])):
             outcome = self.tried_names[name] = self.judge.examine(rows).outcome
             if outcome == Outcome.REFUTED:
                 yield from self._confirm(rows, name)
@@ -143,7 +143,10 @@ class Hunt:
             yield from sweep(self.judge, group, most - 1, self.progress, workers)
             if self.progress.found_by == "sweep":
                 return
+            earlier = self.progress.counterexample
             yield rounds.before_the_sweep(self.progress)
+            if self.progress.counterexample != earlier:
+                return
         most_concepts = _MOST_CONCEPTS_WITH_NO_SYMMETRY if self._cuts_sweep_short else None
         yield from sweep(self.judge, group, most, self.progress, workers, most_concepts)
 
@@ -193,10 +196,6 @@ class Hunt:
             finding = self.judge.by_searches_alone(rows, in_full=in_full)
             if finding.outcome != Outcome.REFUTED:
                 raise Fault(f"the claim failed on rows:{','.join(rows)}, but not when it was tried there again")
-            if self.best is None or _order(rows) <= _order(self.best.rows):
+            if self.best is None or size_of(rows) <= size_of(self.best.rows):
                 self.best = Counterexample(rows, finding.values, found_by)
             yield None
-
-
-def _order(rows: Rows) -> tuple[int, int]:
-    return len(rows[0]), len(rows)

@@ -52,6 +52,11 @@ def rows_of(points: int, tables: Iterable[int]) -> Rows:
     return tuple(sorted(f"{table:0{points}b}"[::-1] for table in tables))
 
 
+def size_of(rows: Rows) -> tuple[int, int]:
+    """Its points and its concepts. Of two classes, the smaller is the one for which this is less."""
+    return len(rows[0]), len(rows)
+
+
 def rows_of_mask(points: int, mask: int) -> Rows:
     """The sorted rows of the class that holds each function whose table is a set bit of `mask`."""
     return tuple(row for row, table in _all_rows(points) if mask >> table & 1)

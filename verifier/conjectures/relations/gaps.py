@@ -17,11 +17,13 @@ import numpy as np
 from verifier.checker.unknowns.searches import EVERY_CLASS
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.finding import Find
-from verifier.conjectures.judges import Rows, TextJudge, rows_of_mask
+from verifier.conjectures.judges import Rows, TextJudge, rows_of_mask, size_of
 from verifier.conjectures.kernels import first_of_each_kind, kernel_of
 from verifier.conjectures.objectives import range_of
 from verifier.conjectures.progress import Progress
 from verifier.conjectures.projecting import parameter_named
+from verifier.conjectures.solving.problem import Problem
+from verifier.conjectures.solving.proposals import is_contradictory
 from verifier.conjectures.sweep import batches_of, require_all_classes
 from verifier.model.errors import Fault, OutOfTime, TooLarge
 from verifier.model.numbers import Value, show
@@ -50,6 +52,10 @@ class Gap:
     """No class on at most this many points passes `lower`."""
     most_seen: Value = -inf
     """The most that the classes of the shared sweep may reach, of which some may have only bounds."""
+
+    def __post_init__(self) -> None:
+        if self.lower is not None and self.lower > self.upper:
+            raise Fault(f"crossed bounds on {self.text}: {show(self.lower)} > {show(self.upper)}")
 
     @classmethod
     def among(cls, names: Sequence[str], points: int) -> list[Gap]:
@@ -84,6 +90,10 @@ class GapSearch:
                 for points in range(1, min(self._points, MOST_POINTS) + 1):
                     if places := [place for place, gap in enumerate(self.gaps) if _is_swept(gap, symmetry, points)]:
                         yield from self._sweep(places, symmetry, points, workers)
+        for place, gap in enumerate(self.gaps):  # first what is quick, since any one pair may take long
+            if gap.lower is not None and gap.value is None and self._follows(f"{gap.text} <= {show(gap.lower)}"):
+                self.gaps[place] = replace(gap, upper=gap.lower)
+                yield 0
         left = [place for place, gap in enumerate(self.gaps) if gap.value is None]
         for done, place in enumerate(left):
             turn = run.within(run.seconds_left / (len(left) - done))
@@ -93,8 +103,13 @@ class GapSearch:
                     yield done / len(left)
             run.tick()
 
+    def _follows(self, claim: str) -> bool:
+        """Whether the ranges and the inequalities alone prove it."""
+        problem = Problem.of(claim, "none", inequalities=self._inequalities)
+        return all(is_contradictory(problem.on_numbers(points)) for points in range(self._points, 0, -1))
+
     def _sweep(self, places: list[int], symmetry: str, points: int, workers: Workers) -> Iterator[float]:
-        names = list(dict.fromkeys(self.gaps[place].left for place in places))
+        names = sorted({name for place in places for name in (self.gaps[place].left, self.gaps[place].right)})
         work = partial(_new_kinds, {name: TextJudge(f"{name} >= 0") for name in names}, points)
         group, seen, examined, covered = GROUPS[symmetry], set[Ends](), 0, 0
         for tried, kinds in workers.map(work, batches_of(orbits.orbits(group, points))):
@@ -140,17 +155,19 @@ class GapSearch:
                     smallest = record.found_by == "sweep" and not result.found.undecided
                     gap = replace(gap, lower=Fraction(result.lower.value), example=record.rows, smallest=smallest)
                 yield (gap := replace(gap, upper=min(gap.upper, result.upper.value)))
-        if gap.value is not None and not gap.smallest and len(gap.example[0]) > MOST_POINTS:
-            start = replace(swept, counterexample=gap.example, found_by="solver")
+        if gap.value is not None and not gap.smallest and len(gap.example[0]) > gap.swept:
+            is_past_sweep = len(gap.example[0]) > MOST_POINTS
+            start = replace(swept, counterexample=gap.example, found_by="solver") if is_past_sweep else swept
             for result in find(f"{gap.text} >= {show(gap.value)}", start=start).narrow(run):
-                if result.found and (example := result.found.counterexample):
+                example = result.found and result.found.counterexample
+                if result.found and example and size_of(example.rows) <= size_of(gap.example):
                     yield replace(gap, example=example.rows, smallest=result.found.smallest)
 
 
 def _is_swept(gap: Gap, symmetry: str, points: int) -> bool:
     """On the most points, only a sweep by kernels under the full group is quicker than the solver."""
     is_quick = symmetry == "full" and bool(kernel_of(gap.left) and kernel_of(gap.right))
-    return gap.symmetry == symmetry and (points < MOST_POINTS or is_quick)
+    return gap.value is None and gap.symmetry == symmetry and (points < MOST_POINTS or is_quick)
 
 
 def _new_kinds(judges: dict[str, TextJudge], points: int, chunk: Orbits, until: float) -> list[Ends | None]:

@@ -17,6 +17,7 @@ import numpy as np
 
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.judges import Judge, Rows
+from verifier.conjectures.kernels import kernel_of
 from verifier.conjectures.progress import Progress, Task
 from verifier.conjectures.solving import exclusion
 from verifier.conjectures.solving.constructions import constructions
@@ -65,10 +66,15 @@ class Rounds:
                     return
 
     def before_the_sweep(self, progress: Progress) -> Progress:
-        """The progress with one point more settled, if the solver can do that sooner than a sweep."""
-        work = exclusion.GLANCE if self.problem.symmetry == "full" else exclusion.WORK_PER_CUBE
+        """The progress with one point more settled, if the solver can do that sooner than a sweep.
+
+        Where flips change the claim, the sweep is 30 times as long, so a counterexample of the solver's is taken too.
+        """
+        is_quick = self.problem.symmetry == "full" and all(map(kernel_of, self.problem.names))
+        work = exclusion.GLANCE if is_quick else exclusion.WORK_PER_CUBE
         tried = conquer(self.judge, self.problem, progress.complete + 1, work if self.problem.is_encoded else 0)
-        return self._after_conquest(progress, "", tried) if tried.is_excluded else progress
+        is_wanted = tried.found and self.judge.symmetry != "full" and not progress.counterexample
+        return self._after_conquest(progress, "", tried) if tried.is_excluded or is_wanted else progress
 
     def smaller(self, progress: Progress) -> Iterator[tuple[Progress, bool]]:
         """A brief look for a smaller counterexample: each progress, and whether there is proved to be none."""
