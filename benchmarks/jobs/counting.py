@@ -32,6 +32,7 @@ CANONICAL = [
     ("dfa:states=5", range(5, 7), 50_000, 130_000),
 ]
 AGAINST_BLOCKING = [
+    ("dnf:n=7,terms=2", range(2, 6), 60_000, 120_000),
     ("cnf:n=5,clauses=3", range(1, 4), 80_000, 160_000),
     ("circuit:n=5,gates=4", range(2, 5), 8_000, 25_000),
     ("dnf:n=6,terms=3", range(8, 13), 45_000, 80_000),  # so few of the class are left that symmetry gains little

@@ -109,11 +109,16 @@ class Automatic(Enumerating):
         by_solver = self.solver_steps(lambda solving: solving.improve(tally, sample, enough))
         return self._solved_or_listed(sample, by_solver, listed)
 
-    def count_if_cheap(self, sample: Sample) -> int | float | None:
-        with suppress(TooLarge):
-            if (known := self.concepts.count(sample)) is not None:
-                self.ground = Ground.ARGUMENT
-                return known
+    def _count_by_structure(self, sample: Sample, work: int) -> int | float | None:
+        with suppress(TooLarge), limits.LISTING_WORK.lowered(work):
+            self.ground = Ground.ARGUMENT
+            return self.concepts.count(sample)
+        return None
+
+    def count_if_cheap(self, sample: Sample, work: int | None = None) -> int | float | None:
+        """The count, if a small listing or diagram gives it, or the family's structure within so much `work`."""
+        if (known := self._count_by_structure(sample, work or limits.LISTING_WORK.value)) is not None:
+            return known
         worth_a_diagram = models.is_canonical(self.concepts) and not self.lists_within(
             _AS_CHEAP_AS_A_SOLVER_CALL, sample
         )
@@ -127,7 +132,7 @@ class Automatic(Enumerating):
         return models.count_by_diagram(self.concepts, sample, nodes)
 
     def counts(self, sample: Sample) -> Iterator[int | float]:
-        if (known := self.count_if_cheap(sample)) is not None:
+        if (known := self.count_if_cheap(sample, AS_CHEAP_AS_A_PROBE if sample else None)) is not None:
             yield known
             return
         found: int | float = 0
@@ -138,7 +143,8 @@ class Automatic(Enumerating):
                     yield found
                 if found < FEW:
                     return
-        if (known := self._count_by_diagram(sample, models.MANY_NODES)) is not None:
+        known = self._count_by_structure(sample, limits.LISTING_WORK.value) if sample else None
+        if known is not None or (known := self._count_by_diagram(sample, models.MANY_NODES)) is not None:
             yield known
             return
         try:
