@@ -19,6 +19,8 @@ COVER, VOTES = ("evidence", "lower", "cover"), ("evidence", "lower", "votes")
         ("conjunction:n=5", None, "orbits"),
         ("disjunction:n=5,literals=3,monotone=true", None, "orbits"),
         ("parity:n=5,degree=1", None, "orbits"),
+        ("dnf:n=5,terms=1,width=3", None, "orbits"),
+        ("cnf:n=5,clauses=3,width=1,monotone=true", None, "orbits"),
         ("conjunction:n=5,literals=3", "parity:degree=2", "orbits"),
         ("conjunction:n=5,literals=2", "conjunction:monotone=true,literals=2", "symmetries"),
         ("decision-list:n=5,length=3", None, "hardest"),
@@ -38,6 +40,8 @@ def test_a_family_has_the_values_of_its_rows(text, basis, by):
     ("text", "weight", "caveat"),
     [
         ("conjunction:n=30", 59, "list of the orbits"),
+        ("dnf:n=30,terms=1", 59, "list of the orbits"),
+        ("cnf:n=30,width=1", 59, "list of the orbits"),
         ("decision-list:n=12", 465, "harder than those named"),
         ("decision-list:n=50,length=41", 535828591, "harder than those named"),
     ],
@@ -64,6 +68,11 @@ def test_one_member_that_is_no_halfspace_settles_a_family(text):
     assert check(stored(verifier.weight(text))) == (math.inf, math.inf)
 
 
+def test_a_family_that_would_need_tables_past_the_limit_is_refused_before_it_is_listed():
+    with pytest.raises(verifier.BadInput, match="a table of the cube"):
+        verifier.margin("circuit:n=30,gates=0", time_limit=20)
+
+
 @pytest.mark.parametrize("text", ["conjunction:n=5", "decision-list:n=5"])
 def test_every_vote_is_needed(text):
     certificate = issued(verifier.margin, text)
@@ -78,7 +87,7 @@ def test_every_vote_is_needed(text):
         ("conjunction:n=2", "conjunction:monotone=true", "orbits", "does not preserve the basis"),
         ("decision-list:n=1", "parity", "hardest", "only on the default basis"),
         ("threshold:n=2", None, "orbits", "sorted weights"),
-        ("dnf:n=2,terms=1", None, "orbits", "no list of its orbits"),
+        ("dnf:n=2,terms=2,monotone=true", None, "orbits", "no list of its orbits"),
         ("conjunction:n=2", None, "hardest", "no list of its hardest"),
         ("all:n=1", None, "orbits", "only a family"),
         ("all:n=1", None, "hardest", "only a family"),

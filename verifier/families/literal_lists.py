@@ -22,6 +22,8 @@ def literal_list(function: Representation) -> DecisionList | None:
             return _from_steps(function)
         case DecisionList(cube, rules, default) if all(len(term) == 1 for term, _ in rules):
             return _shortened(cube, rules, default)
+        case NormalForm(cube, [term], forced):
+            return _shortened(cube, tuple(((-literal,), not forced) for literal in term), forced)
         case NormalForm(cube, terms, forced):
             return literal_list(DecisionList(cube, tuple((term, forced) for term in terms), not forced))
     return None

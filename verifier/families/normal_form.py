@@ -138,6 +138,20 @@ class _NormalForms(ConceptClass):
     def symmetries(self) -> Invariance:
         return Invariance.SIGNED_PERMUTATIONS if self.signs == terms.BOTH_SIGNS else Invariance.PERMUTING_VARIABLES
 
+    def one_per_orbit(self) -> list[Representation] | None:
+        """With one term, or with terms of one literal: the two constants, and a formula for each number of literals."""
+        n, most = self.domain.n, self.enough_size()
+        width = n if self.width is None else min(n, self.width)
+        literals = tuple(signed(variable, self.forced) for variable in range(1, n + 1))
+        forms: list[tuple[Term, ...]]
+        if most <= 1:
+            forms = [(literals[:size],) for size in range(width + 1)] if most else []
+        elif width <= 1:
+            forms = [((),), *(tuple(zip(literals[:size])) for size in range(1, min(n, most) + 1))]
+        else:
+            return None
+        return [NormalForm(self.domain, form, self.forced) for form in [(), *forms]]
+
     def enough_size(self, sample: Sample | None = None) -> int:
         # In an irredundant formula the terms are distinct, and each is alone in covering some point.
         points = self.domain.size if sample is None else len(sample)

@@ -51,6 +51,7 @@ class VoteSearch:
             if crossed := crossed_member(concepts, cube):
                 self._crossed = crossed
                 return Cover(crossed[:1])  # with no margin, it leaves nothing to prove of the others
+        _ = concepts.domain.width  # refuse now: a solver may list for long, and then there would be no tables
         return listed_cover(list_class(), self.basis)
 
     def margins(self, concept: Representation) -> Iterator[Margin]:
