@@ -9,8 +9,8 @@ import verifier
 from tests.brute import evolution as brute
 from verifier.evolution.chain import CHAIN_STATES, Experiment
 from verifier.evolution.distributions.regions import HalfSpace, common_distribution
-from verifier.evolution.distributions.search import HALVING_WORK
 from verifier.evolution.distributions.symmetry import images
+from verifier.evolution.sampling import HALVING_WORK
 from verifier.evolution.table import Table
 from verifier.evolution.written import Written
 from verifier.formats.inputs import read_class
@@ -142,6 +142,29 @@ def test_bounds_on_small_samples_hold_and_are_close(seed):
 
     assert answer.upper - Fraction(1, 50) < answer.lower <= min(map(chance, brute.grid(2, 6)))
     assert answer.upper == chance(weights_of(answer, rows(target)))
+
+
+FORK = {
+    "start": "r0",
+    "representations": {
+        "r0": state([0, 0], "1/4", r0="1/2", right="1/3", half="1/6"),
+        "right": state([1, -1], "1/4", right=1),
+        "half": state([1, 0], "1/4", half=1),
+    },
+}
+
+
+def test_on_large_samples_the_tie_that_is_worst_for_exact_fitness_is_tried():
+    """At 1/4 the dead end fails, looks beneficial half of the time, and is then taken one time in three."""
+    answer = over_all("rows:10", "3/4", FORK, 1, samples=1000)
+    assert answer.lower <= Fraction(5, 6)
+    assert abs(answer.upper - Fraction(5, 6)) < Fraction(1, 100)
+
+
+def test_wide_bounds_on_few_samples_name_the_limit_that_left_them_so():
+    with HALVING_WORK.lowered(1):
+        assert HALVING_WORK.variable in over_all("rows:10", "3/4", FORK, 1, samples=2).not_exact
+    assert HALVING_WORK.variable not in over_all("rows:10", "3/4", FORK, 1, samples=2).not_exact
 
 
 def test_theorem_5_2_evolves_under_every_distribution():

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from verifier.evolution.arithmetic import DIGITS
 from verifier.evolution.chain import CHAIN_STATES
+from verifier.evolution.sampling import HALVING_WORK
 from verifier.evolution.success import Chance
 from verifier.evolution.traps import Trap
 from verifier.evolution.worst_case import Conditions, SolvedChain, WorstCase
@@ -21,6 +22,7 @@ _OBSTACLES = {
     "states": f"the chain has more states than {CHAIN_STATES.variable} or --memory-limit allows",
     "digits": f"the fractions have more digits than {DIGITS.variable} allows",
     "baseline": "the lower bound lets the adversary use another baseline for each neighbour",
+    "halving": f"the work that {HALVING_WORK.variable} allows was spent; more would bring the bounds closer",
     "samples": "with sampled fitness the chance varies continuously with the distribution",
 }
 

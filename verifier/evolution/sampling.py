@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
+import numpy as np
 from flint import arb, fmpq, fmpz
 
 from verifier.evolution.arithmetic import (
@@ -31,18 +33,23 @@ from verifier.evolution.landscape import Neighbourhood, ScaledFunction
 from verifier.evolution.selection import NEUTRAL, Fitness, Pool, Standing, Weighted, pools_of
 from verifier.model.limits import Limit
 from verifier.model.logarithms import ceil_log2
-from verifier.model.run import tick, ticking
+from verifier.model.run import ticking
 
 SUMMED_SAMPLES = Limit("SUMMED_SAMPLES", 10**6, "points in a sample")
+HALVING_WORK = Limit("HALVING_WORK", 10**6, "operations")
 WEIGHT_SUMS = Limit("WEIGHT_SUMS", 2**16, "distinct sums of mutation probabilities")
 
 _CHEAP_BITS = 512
 _FEW_SUMS = 16
+_NUMBERS_AT_ONCE = 2**11
 _NEGLIGIBLE = fmpq(1, 10**20)
 _WINDOW = 6
 """Counts further than this many times √s from the mean have probability below 10^-30."""
 _CLOSE_CALL = fmpq(1, 500)
 """An estimate that may cross a boundary this often is allowed to, instead of being written off."""
+
+_Odds = Any
+"""An array with a weight for each baseline of a block, or for them all the integer 0 or 1."""
 
 
 @dataclass(frozen=True)
@@ -127,10 +134,10 @@ class _Counts:
     def below(self, count: int) -> Number:
         return self._sums[min(max(count - self.first, 0), len(self.weights))]
 
-    def standings(self, baseline: int, gap: int) -> tuple[Number, Number, Number]:
-        """The weights of being beneficial, neutral and deleterious."""
-        not_up, down = self.below(baseline + gap), self.below(baseline - gap + 1)
-        return self._sums[-1] - not_up, not_up - down, down
+    def standings(self, baselines: range, gap: int) -> tuple[_Odds, _Odds, _Odds]:
+        """For each baseline, the weights of being beneficial, neutral and deleterious."""
+        not_up, down = (np.array([self.below(at + step) for at in baselines], object) for step in (gap, 1 - gap))
+        return np.array(self._sums[-1:], object) - not_up, not_up - down, down
 
 
 @lru_cache(1 << 12)
@@ -172,12 +179,16 @@ def _moves(size: int, counts: Sequence[_Counts], chances: tuple[Fraction, ...], 
     current, *others = counts
     # For each neighbour: how likely it is to be in the pool that is drawn from, by that pool's total weight.
     found: list[dict[int, Number]] = [defaultdict(int) for _ in counts]
-    for baseline, likelihood in enumerate(current.weights, current.first):
-        standings = [other.standings(baseline, gap) for other in others]
-        beneficial = [(0, 1), *((up, level + down) for up, level, down in standings)]
-        neutral = [(1, 0), *((level, down) for _, level, down in standings)]
+    # Baselines go in blocks, which saves time. Each has a number for every total weight that a pool can have.
+    block = max(4, _NUMBERS_AT_ONCE // min(1 << len(counts), sum(weights)))
+    for start in range(0, len(current.weights), block):
+        likelihoods = np.array(current.weights[start : start + block], object)
+        baselines = range(current.first + start, current.first + start + len(likelihoods))
+        standings = [other.standings(baselines, gap) for other in others]
+        beneficial = [(0, 1), *((_unless_zero(up), _unless_zero(level + down)) for up, level, down in standings)]
+        neutral = [(1, 0), *((_unless_zero(level), _unless_zero(down)) for _, level, down in standings)]
         for odds in (beneficial, neutral):
-            _add_pools(found, weights, odds, likelihood)
+            _add_pools(found, weights, odds, likelihoods)
     scale = math.prod(each.scale for each in counts)
     return [
         sum((odds * fmpq(weight, total) for total, odds in totals.items()), NEVER) / scale
@@ -185,26 +196,34 @@ def _moves(size: int, counts: Sequence[_Counts], chances: tuple[Fraction, ...], 
     ]
 
 
+def _unless_zero(odds: _Odds) -> _Odds:
+    return 0 if np.all(odds == 0) else odds  # a ball that holds 0 is neither equal nor unequal to it
+
+
 def _add_pools(
-    found: list[dict[int, Number]], weights: Sequence[int], odds: Sequence[tuple[Number, Number]], likelihood: Number
+    found: list[dict[int, Number]], weights: Sequence[int], odds: Sequence[tuple[_Odds, _Odds]], likelihoods: _Odds
 ) -> None:
     """`odds` holds each neighbour's weights of being in the pool and out of it."""
-    before = {0: likelihood}
+    before = {0: likelihoods}
     for position, (inside, outside) in enumerate(odds):
-        tick()
         totals = _joined(before, weights[position], inside, 0)
-        for later in range(position + 1, len(odds)):
+        for later in ticking(range(position + 1, len(odds))):
             totals = _joined(totals, weights[later], *odds[later])
         for total, weight in totals.items():
-            found[position][total] += weight
+            found[position][total] += weight.sum()
         before = _joined(before, weights[position], inside, outside)
 
 
-def _joined(totals: dict[int, Number], weight: int, inside: Number, outside: Number) -> dict[int, Number]:
-    joined = {} if outside == 0 else {total: odds * outside for total, odds in totals.items()}
-    if not inside == 0:  # noqa: SIM201 (a ball that holds 0 is neither equal nor unequal to it)
-        for total, odds in totals.items():
-            joined[total + weight] = joined.get(total + weight, 0) + odds * inside
+def _joined(totals: dict[int, _Odds], weight: int, inside: _Odds, outside: _Odds) -> dict[int, _Odds]:
+    joined = _times(totals, outside)
+    for total, odds in _times(totals, inside).items():
+        joined[total + weight] = joined[total + weight] + odds if total + weight in joined else odds
     if len(joined) > _FEW_SUMS:
         WEIGHT_SUMS.check(len(joined), "selection on samples", "use fewer distinct probabilities, or simulate")
     return joined
+
+
+def _times(totals: dict[int, _Odds], factor: _Odds) -> dict[int, _Odds]:
+    if isinstance(factor, int):
+        return dict(totals) if factor else {}
+    return {total: odds * factor for total, odds in totals.items()}

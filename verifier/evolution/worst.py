@@ -25,7 +25,7 @@ class Worst:
     chain: Chain
     outcome: SuccessCurve
     obstacle: str | None = None
-    """What keeps the bounds apart for good: "states", "digits", or over all distributions "baseline" or "samples"."""
+    """What keeps the bounds apart for good, as `evolution.details` words it."""
 
 
 def worst_target(experiment: Experiment, targets: Sequence[Target]) -> Iterator[Worst]:

@@ -19,16 +19,15 @@ from verifier.evolution.distributions.cases import Cases
 from verifier.evolution.distributions.steps import Slack, SlackSteps, Steps, SummedSteps
 from verifier.evolution.distributions.symmetry import Image, images
 from verifier.evolution.landscape import Target
-from verifier.evolution.sampling import SampledFitness
-from verifier.evolution.selection import AdversarialFitness
+from verifier.evolution.sampling import HALVING_WORK, SampledFitness
+from verifier.evolution.selection import EXACT, AdversarialFitness
 from verifier.evolution.success import Chance
 from verifier.evolution.table import Table
 from verifier.evolution.worst import Worst, worst_target
 from verifier.model.distribution import Distribution
-from verifier.model.limits import Limit
+from verifier.model.iterators import last
 from verifier.model.matrix import Matrix
 
-HALVING_WORK = Limit("HALVING_WORK", 10**6, "operations")
 EXPONENTS = (64, 32, 16, 8, 4, 2)
 """Those that are tried in Hoeffding's bound. A high one loses little at each step, but needs a wide slack."""
 
@@ -69,9 +68,21 @@ class DistributionSearch:
                 slack = Slack.likely(fitness.size, exponent)
                 if to_flint(self.lower) < slack.share(1):
                     yield from self._with_slack(slack)
-            if fitness.size <= _MOST_SUMMED_SAMPLES:
+            if self._is_wide:
+                yield from self._trying_the_worst_for_exact_fitness()
+            if is_summed := fitness.size <= _MOST_SUMMED_SAMPLES:
                 yield from self._branching(partial(SummedSteps, samples=fitness.size), None)
-            yield self._known("samples")
+            yield self._known("halving" if is_summed and self._is_wide else "samples")
+
+    @property
+    def _is_wide(self) -> bool:
+        return self._leader.chance.upper - self.lower > _CLOSE_ENOUGH
+
+    def _trying_the_worst_for_exact_fitness(self) -> Iterator[Worst]:
+        """A slack stops the search where a wrong step is merely possible. Here it is likely, and often a tie."""
+        exactly = DistributionSearch(replace(self.experiment, fitness=EXACT), self.matrix, self.targets)
+        worst = last(exactly.narrow())
+        yield from self._trying(worst.position, worst.chain.target.distribution)
 
     def _known(self, obstacle: str | None = None) -> Worst:
         chance = Chance(self.lower, self._leader.chance.upper)
