@@ -182,6 +182,12 @@ BUGS = {
         (verifier.csq_dim, "rows:01,11", {"effort": 0}),
         True,
     ),
+    "sign-rank: a function is not counted": (
+        "margins.sign_rank.question:Factorisation.upper",
+        lambda _: property(lambda known: 1),
+        (verifier.sign_rank, "rows:01,11", {}),
+        True,
+    ),
     "tradeoff: a product is too low": (
         "margins.tradeoff.bounds:product_of",
         returned(lambda product: product - 1),

@@ -116,3 +116,10 @@ def test_a_constant_does_not_stand_for_the_variables():
     forged = issued(verifier.threshold_degree, "threshold:n=2,weight=1") | {"evidence": {"upper": cover}, "value": "0"}
     with pytest.raises(Rejected, match="at most 1"):
         check(forged)
+
+
+@pytest.mark.parametrize(
+    ("formula", "shown"), [("x1 ^ x12", r"$-x_{1}\,x_{12}$"), ("rain ^ ~wet_1", r"$\textit{rain}\,\textit{wet\_1}$")]
+)
+def test_the_polynomial_is_set_as_mathematics(formula, shown):
+    assert f"polynomial & {shown} " in verifier.latex(verifier.threshold_degree(f"formula:{formula}"))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from verifier.present.parts import Line, Notation, Number, Paragraph, Part, Phrase, Report, Table, Variable
+from verifier.present.parts import Algebra, Line, Notation, Number, Paragraph, Part, Phrase, Report, Table, Variable
 
 _LINE_CHARACTERS = 72
 """Roughly what fits across a page. Wider tables wrap their long columns."""
@@ -90,12 +90,20 @@ def _piece(piece: str) -> str:
         return r"$\infty$" if piece == "inf" else f"${piece}$"
     if isinstance(piece, Variable) and re.fullmatch("[A-Za-z]", piece):
         return f"${piece}$"
+    if isinstance(piece, Algebra):
+        return "$" + re.sub(r"[^\s*+-]+", lambda factor: _factor(factor[0]), piece).replace("*", r"\,") + "$"
     if not isinstance(piece, Notation):
         return _escape(piece)
     if formula := _FORMULA.fullmatch(piece):
         indexed = re.sub(r"x(\d+)", r"x_{\1}", formula[1].translate(_OPERATORS))
         return "$" + indexed.replace("sign", r"\mathrm{sign}") + "$"
     return rf"\texttt{{{_escape(piece)}}}"
+
+
+def _factor(text: str) -> str:
+    if re.fullmatch("x[0-9]+", text):
+        return f"x_{{{text[1:]}}}"
+    return text if text.isdecimal() else rf"\textit{{{_escape(text)}}}"
 
 
 def _escape(text: str) -> str:

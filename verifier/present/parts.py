@@ -27,6 +27,10 @@ class Notation(str):
     """A class string that we wrote."""
 
 
+class Algebra(str):
+    """A sum of products of whole numbers and variables that we wrote, such as `2*x1*x2 - 1`."""
+
+
 Details = Mapping[str, Any]
 """The keys that an answer adds to the usual ones."""
 
@@ -121,7 +125,7 @@ def _single(item: Any) -> Phrase:
     text = str(item)
     if len(text) > _MOST_CHARACTERS:
         return (printable(text[:_MOST_CHARACTERS]), " ... (in full with --json)")
-    if isinstance(item, Number | Notation):
+    if isinstance(item, Number | Notation | Algebra):
         return (item,)
     return (printable(text) if isinstance(item, str | bool) else Notation(printable(text)),)
 

@@ -28,6 +28,7 @@ from verifier.model.matrix import Matrix
 from verifier.model.numbers import show
 from verifier.model.run import Budget, ticking
 from verifier.oracles.automatic import listing_of
+from verifier.present.parts import Number
 from verifier.solvers.simplex import maximise
 from verifier.symmetry.automorphisms import Group
 
@@ -121,7 +122,7 @@ class Problem:
         """Tables of 0 and 1 if the question is Boolean, and otherwise a fraction for each point."""
         if self.boolean:
             return self._tables(found)
-        text = cache(lambda value: show(Fraction(value, found.scale)))
+        text = cache(lambda value: Number(show(Fraction(value, found.scale))))
         return [list(map(text, row.tolist())) for row in ticking(self.spread(found))]
 
     def _tables(self, found: Correlators) -> list[str]:

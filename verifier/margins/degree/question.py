@@ -20,6 +20,7 @@ from verifier.model.distribution import Distribution
 from verifier.model.domain import Cube
 from verifier.model.iterators import last
 from verifier.model.run import Run, ticking
+from verifier.present.parts import Algebra
 from verifier.quantities.quantity import Quantity
 
 
@@ -154,11 +155,11 @@ def _from_margins(found: Margins) -> Degrees:
     return Degrees() if found.cover.is_for_halfspaces else Degrees(None, polynomials, found.cover)
 
 
-def _text(polynomial: Polynomial, cube: Cube) -> str:
+def _text(polynomial: Polynomial, cube: Cube) -> Algebra:
     """Such as `2*x1*x2 - x3 + 1`, with the highest degree first."""
     parts = []
     for monomial, coefficient in sorted(polynomial.items(), key=lambda term: (-len(term[0]), term[0])):
         factors = [str(abs(coefficient))] if abs(coefficient) > 1 or not monomial else []
         parts.append(f"{'+-'[coefficient < 0]} {'*'.join([*factors, *map(cube.variable_name, monomial)])}")
     text = " ".join(parts)
-    return text[2:] if text[0] == "+" else f"-{text[2:]}"
+    return Algebra(text[2:] if text[0] == "+" else f"-{text[2:]}")

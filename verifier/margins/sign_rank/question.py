@@ -75,6 +75,11 @@ class SignRank(Quantity[Factorisation]):
         elif result.value == 0:
             yield Certificate("sign-rank", self.stated(), 0, 0, TradeoffEvidence())
 
+    def witnesses(self, result: Result[Factorisation], run: Run) -> Iterator[Certificate[object]]:
+        if known := result.found:
+            evidence = TradeoffEvidence(self.problem.evidence(known.factors), ())
+            yield Certificate("sign-rank", self.stated(), 1, known.upper, evidence)
+
     def details(self, result: Result[Factorisation]) -> Json:
         if (known := result.found) is None:
             return {}

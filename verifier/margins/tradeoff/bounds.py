@@ -63,7 +63,9 @@ def tradeoff_bounds(problem: Problem, effort: int = 1, seed: int = 0) -> Iterato
     """Ever closer bounds, for a class that is not empty. With no effort, only what can be written down is tried."""
     written = constructions(problem, Budget(10 * max(1, effort) * WORK))
     yield (known := Tradeoff(next(written)))
+    fewest = len(known.voters)
     for voters in written:
+        fewest = min(fewest, len(voters))
         yield (known := replace(known, voters=min(known.voters, voters, key=product_of)))
     for name, found in _methods(problem):
         yield (known := replace(known, methods={**known.methods, name: found}))
@@ -79,19 +81,21 @@ def tradeoff_bounds(problem: Problem, effort: int = 1, seed: int = 0) -> Iterato
         else:
             yield (known := replace(known, voters=better))
     budget = Budget(2 * effort * WORK)
-    while known.lower < known.upper and (found_by_minors := _against_the_least(problem, known, budget)):
+    while known.lower < known.upper and (found_by_minors := _against_the_least(problem, known, fewest, budget)):
         minors = [*known.methods.get("minors", []), found_by_minors]
         yield (known := replace(known, methods={**known.methods, "minors": minors}))
 
 
-def _against_the_least(problem: Problem, known: Tradeoff, budget: Budget) -> Obstacle | None:
-    """A bound by minors that rules out a pair of d and |S| whose product is the lower bound so far."""
+def _against_the_least(problem: Problem, known: Tradeoff, fewest: int, budget: Budget) -> Obstacle | None:
+    """A bound by minors that rules out a pair of d and |S| whose product is the lower bound so far.
+
+    Some `fewest` functions are known to give every concept a margin.
+    """
     sizes = {d: max(obstacle.fewest(d) for obstacle in known.obstacles) for d in range(1, known.lower + 1, 2)}
     d = next(d for d, size in sizes.items() if d * size == known.lower)
-    may_be_below_sign_rank = sizes[d] < len(known.voters)
-    return (may_be_below_sign_rank and by_minors(problem, sizes[d], None, budget)) or by_minors(
-        problem, sizes[d], d, budget
-    )
+    may_be_below_sign_rank = sizes[d] < min(fewest, len(known.voters))
+    by_signs = by_minors(problem, sizes[d], None, budget) if may_be_below_sign_rank else None
+    return by_signs or by_minors(problem, sizes[d], d, budget)
 
 
 def _methods(problem: Problem) -> Iterator[tuple[str, list[Obstacle]]]:
