@@ -62,7 +62,8 @@ def check_minors(bound: ByMinors, part: Rows) -> None:
     require(2 <= rank < min(part.width, 10) and (bound.d is None or bound.d > 0), "the rank or d is out of range")
     MINOR_RELATIONS.check(math.comb(part.width, rank + 1) * rank**2 * part.width // 12, "this proof")
     require(all(part.are_kept_by(each, up_to_sign=True) for each in bound.symmetries), "a symmetry changes the class")
-    require(all(min(each[3:]) > 0 and each[1] < each[2] for each in bound.comparisons), "a comparison is malformed")
+    for _, i, j, a, b in bound.comparisons:
+        require(0 <= i < j <= rank and min(a, b) > 0, "a comparison is malformed")
     relations, minors = minor_relations(part, rank, bound.d), minor_numbers(part.width, rank)
     subsets, lemmas = list(minors), list[frozenset[int]]()
     for line in ticking(bound.proof):
