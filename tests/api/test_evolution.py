@@ -48,7 +48,7 @@ def assert_evolves(concepts, distribution, **options):
     assert not answer.vacuous
 
 
-@pytest.mark.parametrize("distribution", ["uniform", SKEWED])
+@pytest.mark.parametrize("distribution", [pytest.param("uniform", marks=pytest.mark.slow), SKEWED])
 @pytest.mark.parametrize(
     "concepts",
     [
@@ -133,7 +133,7 @@ def test_a_users_learner(query):
     assert wrong.traps
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(5), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(5, 12))])
 def test_the_chain_is_brute_force_and_simulation_agrees(seed):
     table = brute.random_landscape(random.Random(seed), states=4)
     samples, ever, start = 1 + seed % 3, seed % 4 == 0, "any" if seed % 2 else None

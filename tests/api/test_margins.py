@@ -40,8 +40,9 @@ def test_thresholds_have_the_reciprocal_of_their_published_weight(certified, n, 
     assert certified(f"threshold:n={n}").value == Fraction(1, weight)
 
 
-def test_both_covers_of_the_thresholds_agree(certified):
-    assert certified("threshold:n=5", basis="parity:degree=1").value == Fraction(1, 17)
+@pytest.mark.parametrize(("n", "weight"), [(4, 9), pytest.param(5, 17, marks=pytest.mark.slow)])
+def test_both_covers_of_the_thresholds_agree(certified, n, weight):
+    assert certified(f"threshold:n={n}", basis="parity:degree=1").value == Fraction(1, weight)
 
 
 @pytest.mark.parametrize("n", [1, 3, 9, 19])
@@ -63,9 +64,10 @@ def test_families_agree_with_brute_force(certified, family, n):
     assert answer.value == min(brute.margin(function, brute.default_basis(n)) for function in functions)
 
 
-def test_random_classes_and_bases_agree_with_brute_force(certified):
+@pytest.mark.parametrize("classes", [12, pytest.param(40, marks=pytest.mark.slow)])
+def test_random_classes_and_bases_agree_with_brute_force(certified, classes):
     rng, values = random.Random(0), set()
-    for _ in range(40):
+    for _ in range(classes):
         concepts, basis = ([f"{rng.getrandbits(4):04b}" for _ in range(size)] for size in (rng.randint(1, 3), 4))
         answer = certified("rows:" + ",".join(concepts), basis="rows:" + ",".join(basis))
         assert answer.value == min(brute.margin(brute.signs(row), map(brute.signs, basis)) for row in concepts)

@@ -54,8 +54,9 @@ def test_thresholds_of_seven_variables():
     assert certified("threshold:n=7").value == 79
 
 
-def test_both_covers_of_the_thresholds_agree():
-    assert certified("threshold:n=5", basis="parity:degree=1").value == 17
+@pytest.mark.parametrize(("n", "weight"), [(4, 9), pytest.param(5, 17, marks=pytest.mark.slow)])
+def test_both_covers_of_the_thresholds_agree(n, weight):
+    assert certified(f"threshold:n={n}", basis="parity:degree=1").value == weight
 
 
 def test_the_integer_optimum_can_exceed_the_real_one():
@@ -64,7 +65,14 @@ def test_the_integer_optimum_can_exceed_the_real_one():
     assert splits(answer) > 0
 
 
-@pytest.mark.parametrize("basis", ["parity", "parity:degree=2", "conjunction:monotone=true", None])
+@pytest.mark.parametrize(
+    "basis",
+    [
+        None,
+        "parity:degree=2",
+        *(pytest.param(b, marks=pytest.mark.slow) for b in ("parity", "conjunction:monotone=true")),
+    ],
+)
 def test_every_function_of_three_variables(basis):
     functions = signs(basis, 3) if basis else brute.default_basis(3)
     for function in product((-1, 1), repeat=8):
@@ -73,20 +81,29 @@ def test_every_function_of_three_variables(basis):
             assert (value if value <= 5 else math.inf) == brute_weight(function, functions, 5)
 
 
-def test_a_random_basis_with_gaps():
+@pytest.mark.parametrize("stride", [5, pytest.param(1, marks=pytest.mark.slow)])
+def test_a_random_basis_with_gaps(stride):
     rng = random.Random(0)
     rows = [f"{rng.getrandbits(16):016b}" for _ in range(7)]
     basis, known = "rows:" + ",".join(rows), weights_up_to(tuple(map(brute.signs, rows)), 16, 7)
-    chosen = [function for function in sorted(known) if function[0] > 0]
+    chosen = [function for function in sorted(known) if function[0] > 0][::stride]
     answers = [certified(f"rows:{brute.text(function)}", basis=basis) for function in chosen]
     assert [answer.value for answer in answers] == [known[function] for function in chosen]
     assert any(map(splits, answers))
-    for _ in range(30):
+    for _ in range(30 // stride):
         concepts = rng.sample(chosen, 3)
         together = certified("rows:" + ",".join(map(brute.text, concepts)), basis=basis)
         assert together.value == max(map(known.get, concepts)) == known[brute.signs(together.concept.to_data())]
 
 
+def test_branching_on_single_weights_closes_the_gap_too(monkeypatch):
+    expected = certified(GAP).value
+    monkeypatch.setattr(branching, "thin_forms", lambda *_: [])
+    assert splits(answer := certified(GAP))
+    assert answer.value == expected
+
+
+@pytest.mark.slow
 def test_reduced_forms_agree_with_branching_on_single_weights(monkeypatch):
     rng, gaps = random.Random(1), []
     while len(gaps) < 2:
@@ -122,7 +139,15 @@ def test_the_limit_on_branches_leaves_proved_bounds(monkeypatch):
     assert "VERIFIER_MAX_BRANCHES" in answer.stopped
 
 
-@pytest.mark.parametrize(("concepts", "basis"), [(GAP, None), ("all:n=3", "parity"), ("threshold:n=4", None)])
+@pytest.mark.parametrize(
+    ("concepts", "basis"),
+    [
+        (GAP, None),
+        ("all:n=2", "parity"),
+        ("threshold:n=4", None),
+        pytest.param("all:n=3", "parity", marks=pytest.mark.slow),
+    ],
+)
 def test_stopping_at_any_moment_leaves_proved_bounds(monkeypatch, concepts, basis):
     truth, seen = verifier.weight(concepts, basis=basis).value, set()
 

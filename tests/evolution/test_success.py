@@ -43,9 +43,10 @@ def case(seed, states=5):
 
 
 @every_fitness
-def test_every_generation_equals_brute_force(fitness, steps):
+@pytest.mark.parametrize("rounds", [1, pytest.param(4, marks=pytest.mark.slow)])
+def test_every_generation_equals_brute_force(fitness, steps, rounds):
     undecided = 0
-    for seed in range(30 if isinstance(fitness, SampledFitness) else 200):
+    for seed in range(rounds * (15 if isinstance(fitness, SampledFitness) else 50)):
         table, labels = case(seed, 1 + seed % 8)
         ever = seed % 5 == 0
         chain = Chain(Experiment(Written(table, 2), GOAL, 3, fitness, ever=ever), target(labels), exact=True)
@@ -54,7 +55,7 @@ def test_every_generation_equals_brute_force(fitness, steps):
             expected = brute.success(table, "r0", labels, WEIGHTS, GOAL, generation, steps, ever)
             assert found[generation] == (expected, expected), seed
         undecided += 0 < expected < 1
-    assert undecided > 2
+    assert undecided >= rounds
 
 
 @every_fitness

@@ -32,9 +32,9 @@ def test_rounds_are_the_least_odd_number(n, margin):
     assert rounds_needed(basis_on(n), margin) == next(k for k in count(1, 2) if 4**n * (1 - margin**2) ** k < 1)
 
 
-@pytest.mark.parametrize("n", range(4))
-def test_every_tiny_threshold_function_becomes_a_majority(n):
-    for function in product((-1, 1), repeat=2**n):
+@pytest.mark.parametrize(("n", "stride"), [(0, 1), (1, 1), (2, 1), (3, 5), pytest.param(3, 1, marks=pytest.mark.slow)])
+def test_every_tiny_threshold_function_becomes_a_majority(n, stride):
+    for function in list(product((-1, 1), repeat=2**n))[::stride]:
         if margin := brute.margin(function, brute.default_basis(n)):
             voters = boost(np.array(function) > 0, basis_on(n), margin)
             assert len(voters) == rounds_needed(basis_on(n), margin)

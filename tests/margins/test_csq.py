@@ -56,9 +56,11 @@ def masses(points):
     return st.lists(st.sampled_from((0, 1, 1, 2, 5, 10**20)), min_size=points, max_size=points).filter(any)
 
 
-@pytest.mark.parametrize("points", [1, 2, 3, 4])
-def test_every_class_over_all_distributions(points):
-    for concepts in brute.classes(points):
+@pytest.mark.parametrize(
+    ("points", "stride"), [(1, 1), (2, 1), (3, 1), (4, 7), pytest.param(4, 1, marks=pytest.mark.slow)]
+)
+def test_every_class_over_all_distributions(points, stride):
+    for concepts in list(brute.classes(points))[::stride]:
         d = brute.boolean_csq_dim(concepts)
         assert bounds(concepts, boolean=True) == (d, d)
         lower, upper = bounds(concepts, effort=0)

@@ -66,7 +66,7 @@ def test_shapes(text, rules):
     assert found is None or found.table(formula.domain) == formula.table(formula.domain)
 
 
-@pytest.mark.parametrize("length", range(7))
+@pytest.mark.parametrize("length", [*range(6), pytest.param(6, marks=pytest.mark.slow)])
 def test_the_closed_form_agrees_with_the_linear_program(length):
     rng = random.Random(length)
     for labels in product((0, 1), repeat=length + 1):
@@ -76,7 +76,7 @@ def test_the_closed_form_agrees_with_the_linear_program(length):
         assert check(stored(verifier.weight(formula))).upper == 1 / expected
 
 
-@pytest.mark.parametrize("n", [41, 63, 201])
+@pytest.mark.parametrize("n", [41, 63, pytest.param(201, marks=pytest.mark.slow)])
 def test_long_alternating_lists(n):
     formula, margin = brute.alternating_list(n)
     assert n != 41 or margin == Fraction(1, 535828591)

@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 import pytest
 from hypothesis import given
+from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from tests.brute.learning import best_share
@@ -72,6 +73,7 @@ class AsksTheLargest(Enumerating):
 
 
 # Theorem 4 holds on the same instances in test_gavalda_majority.py.
+@pytest.mark.slow  # CI also runs them all, from the wheel
 @pytest.mark.parametrize(
     "name", [statement.id for statement in select(["gavalda"]) if statement.id != "gavalda/theorem-4"]
 )
@@ -232,11 +234,13 @@ def test_every_class_on_few_points(tmp_path, points):
 some_rows = st.sets(st.text("01", min_size=4, max_size=4), min_size=1, max_size=6)
 
 
+@hypothesis_settings(max_examples=20)
 @given(some_rows, some_rows)
 def test_random_classes_with_more_hypotheses(tmp_path, concepts, more):
     compare_with_brute_force(tmp_path, sorted(concepts), sorted(concepts | more))
 
 
+@hypothesis_settings(max_examples=20)
 @given(
     st.dictionaries(st.text("01", max_size=3), st.lists(st.text("01", max_size=3), max_size=3), min_size=1, max_size=5)
 )

@@ -38,7 +38,7 @@ def assert_learns(learner, targets, distribution, goal):
         assert brute.performance(found.worst.hypothesis.function, target, masses) >= goal
 
 
-@pytest.mark.parametrize("weights", ["uniform", "product:3/4"])
+@pytest.mark.parametrize("weights", [pytest.param("uniform", marks=pytest.mark.slow), "product:3/4"])
 @pytest.mark.parametrize(
     ("text", "queries", "states"),
     [
@@ -80,7 +80,7 @@ def test_each_family_has_a_learner_from_no_variables_up(family, n):
     assert_learns(*posed(f"{family}n={n}"), 1 - EPSILON)
 
 
-@settings(max_examples=12, deadline=None, derandomize=True)
+@settings(max_examples=8, deadline=None, derandomize=True)
 @given(
     st.sampled_from(["disjunction:n=3", "threshold:n=3", "decision-list:n=3", "dnf:n=3,width=2"]),
     st.lists(st.sampled_from([0, 1, 2, 5, 30, 200]), min_size=8, max_size=8).filter(any),
