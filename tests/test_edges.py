@@ -119,11 +119,15 @@ def test_a_sample_that_leaves_no_shares_is_certified(tmp_path):
     assert verifier.recheck(tmp_path / "c.json").value == INF
 
 
-def test_answers_and_certificates_repeat_whatever_the_hash_seed(tmp_path):
+ONE_OF_EACH_SEARCH = "smallest-dfa count-refuted worst-run queries weight csq-dim evolve-all profiles find"
+
+
+@pytest.mark.parametrize("names", [ONE_OF_EACH_SEARCH, pytest.param("", marks=pytest.mark.slow)], ids=["some", "all"])
+def test_answers_and_certificates_repeat_whatever_the_hash_seed(names, tmp_path):
     script = """
-import pathlib, verifier
+import pathlib, sys, verifier
 from tests.checker.stored.make import QUESTIONS
-for ask, concepts, options in QUESTIONS.values():
+for ask, concepts, options in map(QUESTIONS.get, sys.argv[1:] or QUESTIONS):
     print(ask(concepts, certificate="c.json", **options).to_json(), pathlib.Path("c.json").read_text("utf-8"))
 for answer in (
     verifier.list("nfa:states=2,length=1"),
@@ -137,8 +141,8 @@ for answer in (
     print(answer, answer.to_json())
 """
     usual = os.environ | {"PYTHONPATH": os.path.dirname(os.path.dirname(__file__)), "PYTHONUTF8": "1"}
+    command = [sys.executable, "-c", script, *names.split()]
     first, second = (
-        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=usual | {"PYTHONHASHSEED": seed})
-        for seed in "12"
+        subprocess.check_output(command, cwd=tmp_path, env=usual | {"PYTHONHASHSEED": seed}) for seed in "12"
     )
     assert first.splitlines() == second.splitlines()

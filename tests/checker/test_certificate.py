@@ -10,7 +10,9 @@ import pytest
 import verifier
 from tests.brute.certificates import are_true
 from tests.checker.altering import FOLDER, accepted_claims, altered, check, parts_by_key, randomly_altered, read_stored
-from verifier.checker.certificate import KINDS
+from verifier.certificates import checking
+from verifier.checker.audit import Audit
+from verifier.checker.certificate import KINDS, read_claims
 from verifier.families.base import ConceptClass
 from verifier.families.registry import FAMILIES
 from verifier.model.errors import BadInput, Rejected
@@ -56,11 +58,22 @@ sys.exit(main())
     assert done.stdout.splitlines()[0].split() == ["True"] * len(FILES)
 
 
-@pytest.mark.parametrize("rounds", [100, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [40, pytest.param(1500, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", STORED)
 def test_whatever_is_accepted_is_true(name, rounds):
     rng = random.Random(name)
     assert {forge(STORED[name], rng) for _ in range(rounds)} == {True, False}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_forger_would_expose_a_checker_that_believes_any_claim(kind, monkeypatch):
+    def believe(stored):
+        return Audit(read_claims(stored), checking.read_family)
+
+    monkeypatch.setattr(checking, "check", believe)
+    certificate, rng = next(each for each in STORED.values() if each["kind"] == kind), random.Random(kind)
+    forged = (accepted_claims(certificate, rng) for _ in range(40))
+    assert any(claims and not are_true(kind, certificate["question"], claims) for claims in forged)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,8 @@ def test_a_refutation_with_symmetries_is_exported(tmp_path):
     assert json.loads(file.read_bytes())["evidence"]["refutation"]["symmetries"]
     rechecked = verifier.recheck(file, export=tmp_path)
     assert rechecked.value == 5
-    assert [Path(path).name for path in rechecked.exported] == ["check.py", "size-4.cnf", "size-4.lrat", "size-4.drat"]
+    names = [Path(path).name for path in rechecked.exported]
+    assert names == ["check.py", "check-c.py", "size-4.cnf", "size-4.lrat", "size-4.drat"]
 
 
 @pytest.mark.parametrize(

@@ -93,5 +93,6 @@ def test_a_class_that_only_a_solver_lists_is_written_as_rows(tmp_path, monkeypat
     assert rechecked(certificate, tmp_path).value == 4
 
 
-def test_format_1_still_gets_the_clique_that_its_proofs_were_made_for():
+def test_format_1_gets_the_clique_that_its_proofs_were_made_for_whatever_the_search_now_finds(monkeypatch):
+    monkeypatch.setattr("verifier.families.dfa.definition.distinct_prefixes", lambda words, sample: (0,))
     assert verifier.recheck(FOLDER.with_name("format-1-clique.json")).status == "exact"

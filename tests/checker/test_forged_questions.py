@@ -153,7 +153,7 @@ def with_less_evidence(certificate, rng):
 FORGERIES = [with_another_domain, *[with_another_class, with_other_points] * 2, with_another_flag, with_less_evidence]
 
 
-@pytest.mark.parametrize("rounds", [25, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [10, pytest.param(300, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", DOMAINS)
 @pytest.mark.parametrize("kind", FORMAT_1_KINDS)
 def test_whatever_is_accepted_is_true(kind, name, rounds, tmp_path):

@@ -1,5 +1,9 @@
 """A short file that asks for long work is refused, with the limit that it passes."""
 
+import json
+import subprocess
+import sys
+
 import pytest
 
 import verifier
@@ -56,3 +60,26 @@ def test_a_time_limit_of_the_caller_takes_the_place_of_the_default(tmp_path, mon
     assert rechecked(certificate, tmp_path, time_limit=0).accepted is None
     with current_run().within(0).active():
         assert rechecked(certificate, tmp_path).accepted is None
+
+
+def test_ctrl_c_leaves_the_file_neither_accepted_nor_rejected(tmp_path):
+    """The signal comes from within the check, which would otherwise run until its limit."""
+    parts = dict.fromkeys(["class", "hypotheses", "target"], one_far_from_the_end(40))
+    question = {"domain": {"letters": ["0", "1"], "length": None}, **parts}
+    certificate = certificate_of("run", question, {"queries": [0], "counterexamples": [], "member": 0})
+    (file := tmp_path / "c.json").write_text(json.dumps(certificate))
+    script = """
+import os, signal
+from verifier.checker.limits import WATCHDOGS
+from verifier.cli.main import main
+def interrupt():
+    WATCHDOGS.remove(interrupt)
+    os.killpg(0, signal.SIGINT)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+WATCHDOGS.append(interrupt)
+main()
+"""
+    command = [sys.executable, "-c", script, "recheck", file, "--json", "--export", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, start_new_session=True)
+    assert (done.returncode, done.stderr, json.loads(done.stdout)["accepted"]) == (130, "", None)
+    assert not (tmp_path / "check.py").exists()

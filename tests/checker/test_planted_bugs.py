@@ -9,7 +9,9 @@ import pytest
 
 import verifier
 from tests.checker.stored.make import EVOLVING
+from verifier.checker.certificate import KINDS
 from verifier.conjectures.claims import Outcome
+from verifier.equivalence.game.queries import Queries
 from verifier.families.dfa.clique import distinct_prefixes
 from verifier.model.sample import NO_SAMPLE
 
@@ -188,6 +190,42 @@ BUGS = {
         (verifier.sign_rank, "rows:01,11", {}),
         True,
     ),
+    "sign-rank: a lower bound is too high": (
+        "margins.sign_rank.question:Factorisation.lower",
+        lambda _: property(lambda known: known.upper),
+        (verifier.sign_rank, "rows:1111,1100,1010,1001,0111", {"effort": 0}),
+        False,
+    ),
+    "profile: a set is not shattered": (
+        "dimensions.vc:shattered_sets",
+        each(lambda points: tuple(range(len(points)))),
+        (verifier.profile, "rows:000,001,010,011", {"only": "vc"}),
+        False,
+    ),
+    "profiles: a set is not shattered": (
+        "dimensions.vc:shattered_sets",
+        each(lambda points: tuple(range(len(points)))),
+        (verifier.table, "rows:000,001,010,011", {"only": "vc", "jobs": 1}),
+        False,
+    ),
+    "refute: the sweep misses every class": (
+        "conjectures.judges:TextJudge.outcomes",
+        returned(lambda outcomes: outcomes * 0),
+        (verifier.refute, "vc < size - 1", {"points": 2, "jobs": 1}),
+        False,
+    ),
+    "find: the sweep misses every class": (
+        "conjectures.judges:TextJudge.outcomes",
+        returned(lambda outcomes: outcomes * 0),
+        (verifier.find, "vc == 1", {"points": 2, "jobs": 1}),
+        False,
+    ),
+    "relations: a set is not shattered": (
+        "dimensions.vc:VcDimension.evidence",
+        returned(lambda evidence: {"lower": [1, 1]}),
+        (verifier.relations, ["vc", "rtd"], {"points": 2, "jobs": 1}),
+        False,
+    ),
     "tradeoff: a product is too low": (
         "margins.tradeoff.bounds:product_of",
         returned(lambda product: product - 1),
@@ -195,6 +233,10 @@ BUGS = {
         True,
     ),
 }
+
+
+def test_every_kind_has_a_bug():
+    assert {name.partition(":")[0] for name in BUGS} >= set(KINDS)
 
 
 @pytest.mark.parametrize("name", BUGS)
@@ -208,3 +250,11 @@ def test_the_checker_catches_it(name, monkeypatch, tmp_path):
         with pytest.raises(verifier.Fault, match="our own witness was rejected") as fault:
             ask(concepts, **options)
         assert fault.value.answer.result.found == fault.value.answer.asked.unknown.found
+
+
+def test_a_first_query_that_does_not_win_is_not_shown(monkeypatch):
+    named = Queries.hypothesis
+    monkeypatch.setattr(Queries, "hypothesis", lambda question, table: named(question, 0b1111))
+    with pytest.raises(verifier.Fault) as fault:
+        verifier.queries(ROWS, hypotheses="all")
+    assert "first_query" not in fault.value.answer.details

@@ -19,7 +19,7 @@ from verifier.certificates.checking import check, read_family
 from verifier.certificates.writing import to_data
 from verifier.checker.audit import AboutClass, Audit
 from verifier.checker.classes import Concepts
-from verifier.checker.dimensions import Profiled, hollow_stars
+from verifier.checker.dimensions import Profiled, stars
 from verifier.checker.domain import Domain
 from verifier.checker.profile import PARAMETER_KINDS, PARAMETER_RULES, THEOREMS
 from verifier.families.explicit import Explicit
@@ -196,11 +196,11 @@ def test_the_checker_finds_every_hollow_star():
         every = [s for s in samples(points) if not fitting(rows, s) and is_surrounded(rows, s)]
         domain = Domain(points=tuple(map(str, range(points))))
         c = Profiled(AboutClass(domain, Concepts(domain, matrix(rows, points).tables())), Audit({}, read_family))
-        found = [sorted((abs(each) - 1, int(each > 0)) for each in star) for star in hollow_stars(c, -1)]
+        found = [sorted((abs(each) - 1, int(each > 0)) for each in star) for star in stars(c, -1, hollow=True)]
         assert sorted(found) == sorted(map(sorted, every))
         for bound in range(points):
             most = max([bound, *map(len, every)])
-            assert max([bound, *map(len, hollow_stars(c, bound))]) == most
+            assert max([bound, *map(len, stars(c, bound, hollow=True))]) == most
 
 
 def test_time_is_kept_for_the_last_check():

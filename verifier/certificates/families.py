@@ -229,3 +229,9 @@ class _PackedRows(Rows):
         if len(self) < 2**10:
             return super().columns
         return [bits.table_of(self._matrix.column(point)) for point in ticking(range(self.width))]
+
+    @property
+    @trusted
+    def ones(self) -> list[int]:
+        counts: list[int] = self._matrix.ones().tolist()
+        return counts

@@ -10,6 +10,7 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any, get_type_hints
 
+from verifier.certificates.clique import clique_of_format_1
 from verifier.checker.certificate import rule_for
 from verifier.checker.domain import read_domain
 from verifier.checker.typed_json import Misfit, reader
@@ -21,7 +22,7 @@ from verifier.formats.alignment import align
 from verifier.formats.question import class_to_data
 from verifier.formats.strings import is_class_string, parse_class
 from verifier.model.data import Json, plain
-from verifier.model.domain import Domain
+from verifier.model.domain import Domain, Words
 from verifier.model.errors import BadInput, Rejected, TooLarge
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import exact, read_value, show
@@ -77,7 +78,11 @@ def _rewritten(stored: Json) -> Json:
         data.require(all(isinstance(share, str) for share in shares.values()), "probabilities are written as text")
         question["distribution"] = plain(read_distribution(shares, domain).named(domain))
     if kind == "smallest" and "class" in named:
-        reason = named["class"].floor_reason(model_sample(checked_domain.sample(data.field(old, "sample"))))
+        sample = model_sample(checked_domain.sample(data.field(old, "sample")))
+        if named["class"].name == "dfa" and isinstance(domain, Words):
+            reason = tuple(map(domain.name, clique_of_format_1(domain, sample)))
+        else:
+            reason = named["class"].floor_reason(sample)
         evidence = evidence | {"floor": list(reason)}
     return {"format": 2, "kind": kind, "question": question, **claim, "evidence": _tidied(kind, evidence)}
 

@@ -48,6 +48,8 @@ class Audit:
     """Each inequality between parameters that a bound rests on."""
     refutations: list[tuple[str, Sequence[Sequence[int]], Sequence[str]]] = field(default_factory=list)
     """The name, the clauses and the proof of each."""
+    kinds: set[str] = field(default_factory=set)
+    """Those whose rules the file's own rule has called on."""
     steps: int = 0
 
     def work_out(self, what: str, steps: int) -> None:
@@ -72,7 +74,9 @@ class Audit:
                 require(domain.size is not None, "a listed class needs finitely many words")
                 if written == "all":
                     return Everything(domain, ())
-                return Concepts(domain, list(map(domain.table, ticking(expect(list, written)))))
+                if not expect(list, written):  # then the size of the file does not bound the points
+                    RECHECK_STEPS.check(1000 * domain.width, "an empty class on so many points")
+                return Concepts(domain, list(map(domain.table, ticking(written))))
             if written not in families:
                 families[written] = self.read_family(written, domain, self)
             return families[written]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -45,6 +46,8 @@ def rule_for(kind: Any) -> Callable[..., Bounds | dict[str, Bounds]]:
     """The function that checks this kind. In check.py it is at hand, and in the package it is loaded on first use."""
     require(isinstance(kind, str) and kind in KINDS, f"no certificate is of the kind {kind!r:.40}")
     module, name = KINDS[kind].split(":")
+    if not __package__ and name not in globals():
+        raise BadInput(f"the kind {kind} is left out of this copy of the checker, and check.py has it")
     rule: Callable[..., Any] = globals().get(name) or getattr(import_module(f"{__package__}.{module}"), name)
     return rule
 
@@ -75,7 +78,8 @@ def read_claims(stored: dict[str, Any]) -> dict[str, Bounds]:
     for name, bounds in written.items():
         keys = ("value", "value") if "value" in expect(dict, bounds) else ("lower", "upper")
         require("value" not in bounds or not bounds.keys() & {"lower", "upper"}, "it has both a value and bounds")
-        claims[name] = Bounds(*(reader(Value)(needed(bounds.get(key), key)) for key in keys))
+        read = reader(dict[str, Value])({key: needed(bounds.get(key), key) for key in keys})
+        claims[name] = Bounds(*map(read.get, keys))
         require(claims[name].lower <= claims[name].upper, "the lower bound is above the upper one")
     return claims
 
@@ -85,8 +89,7 @@ def verify(stored: Any, read_family: FamilyReader) -> Audit:
     if not isinstance(stored, dict) or type(stored.get("format")) is not int:
         raise BadInput("this is not a certificate: it has no format version")
     if stored["format"] != FORMAT:
-        way = "`verifier recheck FILE --export FOLDER` converts it" if stored["format"] == 1 else "use a later release"
-        raise BadInput(f"the certificate has format {stored['format']}, and this checker reads format {FORMAT}; {way}")
+        raise BadInput(f"the certificate has format {stored['format']}, and not {FORMAT}; use a later release")
     try:
         audit, rule = Audit(read_claims(stored), read_family), rule_for(stored.get("kind"))
         shapes = get_type_hints(rule)
@@ -100,9 +103,16 @@ def verify(stored: Any, read_family: FamilyReader) -> Audit:
     for name, claim in audit.claims.items():
         require(name in by_name, f"the evidence says nothing of {name or 'a single value':.40}")
         (lower, upper), of = by_name[name], f" for {name}" if name else ""
+        require(lower <= upper, f"the bounds that the evidence gives{of} contradict each other")
         may_be_weaker = stored["kind"] not in STATED_EXACTLY
         if not (claim.upper == upper or (may_be_weaker and claim.upper > upper)):
-            raise Rejected(f"the evidence proves at most {as_text(upper)}, not {as_text(claim.upper)}{of}")
+            raise Rejected(f"the evidence proves at most {_brief(upper)}, not {_brief(claim.upper)}{of}")
         if not (claim.lower == lower or (may_be_weaker and claim.lower < lower)):
-            raise Rejected(f"the evidence proves at least {as_text(lower)}, not {as_text(claim.lower)}{of}")
+            raise Rejected(f"the evidence proves at least {_brief(lower)}, not {_brief(claim.lower)}{of}")
     return audit
+
+
+def _brief(value: Value) -> str:
+    """A few bytes can prove a number whose digits would take hours to write."""
+    bits = 0 if value == math.inf else max(map(int.bit_length, value.as_integer_ratio()))
+    return as_text(value) if bits <= 2**12 else f"a number of {bits:,} bits"

@@ -6,19 +6,36 @@ import sys
 import time
 import traceback
 from pathlib import Path
-from typing import NoReturn
+from typing import Any
 
+from verifier.checker.audit import Audit
 from verifier.checker.certificate import read_file, verify
+from verifier.checker.classes import Everything
+from verifier.checker.domain import Domain
 from verifier.checker.errors import BadInput, Rejected
 from verifier.checker.limits import RECHECK_SECONDS, WATCHDOGS
-from verifier.checker.typed_json import as_text
+from verifier.checker.typed_json import Misfit, as_text
+
+
+def verify_either_format(stored: Any) -> Audit:
+    """On a listed class format 1 means what format 2 does, but a person could write its numbers in more ways."""
+    is_format_1 = isinstance(stored, dict) and type(stored.get("format")) is int and stored["format"] == 1
+
+    def no_family(text: str, domain: Domain, _: Audit) -> Everything:
+        if is_format_1 and domain.size and text == (f"all:n={domain.n}" if domain.n else f"all:points={domain.size}"):
+            return Everything(domain, ())
+        raise BadInput(f"{text!r:.60} is no listed class, so it takes `verifier recheck`, which knows the families")
+
+    if not is_format_1:
+        return verify(stored, no_family)
+    try:
+        return verify(stored | {"format": 2}, no_family)
+    except Misfit as error:
+        raise BadInput(f"{error}; `verifier recheck FILE --export FOLDER` converts format 1") from None
 
 
 def main(arguments: list[str]) -> int:
     """The exit code: 0 for exact values, 3 for bounds, 1 if rejected, 2 if it cannot tell, 70 for a fault of ours."""
-
-    def no_family(text: str, *_: object) -> NoReturn:
-        raise BadInput(f"{text!r:.60} is no listed class, so it takes `verifier recheck`, which knows the families")
 
     def say(line: str) -> None:
         print(ascii(line)[1:-1])  # a file's own text cannot then pass for a line of ours
@@ -29,7 +46,7 @@ def main(arguments: list[str]) -> int:
         stored, size = read_file(Path(arguments[0]))
         start, megabytes = time.monotonic(), 1 + size // 10**6
         WATCHDOGS.append(lambda: RECHECK_SECONDS.check(int((time.monotonic() - start) / megabytes) + 1, "this check"))
-        audit = verify(stored, no_family)
+        audit = verify_either_format(stored)
     except Rejected as error:
         say(f"The certificate is rejected: {error}.")
         return 1

@@ -19,9 +19,9 @@ from verifier.checker.clauses import Clauses, sum_at_least
 from verifier.checker.errors import needed, require
 from verifier.checker.evidence.profile import Lesson, NoSolution, Numbers
 from verifier.checker.evidence.shared import Table
-from verifier.checker.limits import ticking
+from verifier.checker.limits import CHECKED_POINTS, ticking
 from verifier.checker.refutation import check_refutation
-from verifier.checker.rows import Rows, transposed
+from verifier.checker.rows import Rows, literals_of, transposed
 from verifier.checker.typed_json import Value
 
 State = TypeVar("State", bound=Hashable)
@@ -31,6 +31,7 @@ class Profiled:
     """A class whose parameters are being checked. `parameter` and `task` are those of the step at hand."""
 
     def __init__(self, question: AboutClass, audit: Audit) -> None:
+        CHECKED_POINTS.check(question.domain.width, "checking a profile")
         self.domain, self.rows, self.audit = question.domain, question.concepts.rows, audit
         self.points, self.parameter, self.task = range(1, self.rows.width + 1), "", ""
 
@@ -54,8 +55,7 @@ class Profiled:
 
     def work(self, on_sets: int = 0, plain: int = 0) -> None:
         """Count so many operations on sets of concepts, and so many others."""
-        steps = 20 + plain + on_sets * (3 + len(self.rows) // 512)
-        self.audit.work_out(self.task, steps)
+        self.audit.work_out(self.task, 20 + plain + on_sets * (3 + len(self.rows) // 512))
 
     def reachable(self, start: State, successors: Callable[[State], Iterable[State]], cost: int) -> Iterator[State]:
         """Each state that `start` leads to, once, the nearest first. Finding a state's successors has this `cost`."""
@@ -148,15 +148,14 @@ def _tree(c: Profiled, bound: Value, evidence: Numbers) -> Value:
 
 
 def _best_tree(c: Profiled, bound: Value) -> Value:
-    best, join = _RECURSIONS[c.parameter]
+    (best, join), rows = _RECURSIONS[c.parameter], c.rows.at(list(c.splitting))
 
     def sides(alive: int) -> set[int]:
-        return {side for ones in c.splitting.values() for side in (alive & ones, alive & ~ones)} - {0, alive}
+        return {side for one in rows.splits(alive) for side in (one, alive ^ one)}
 
     values: dict[int, Value] = {}
-    for alive in ticking(sorted(c.reachable(c.rows.everything, sides, 4 * len(c.splitting)), key=int.bit_count)):
-        splits = ((side, alive ^ side) for side in sides(alive) if side < alive ^ side)
-        values[alive] = best((join(values[one], values[other]) for one, other in splits), default=0)
+    for alive in ticking(sorted(c.reachable(rows.everything, sides, 4 * rows.width), key=int.bit_count)):
+        values[alive] = best((join(values[one], values[alive ^ one]) for one in rows.splits(alive)), default=0)
     return values[c.rows.everything]
 
 
@@ -177,7 +176,7 @@ def _no_deeper_tree(c: Profiled, bound: int) -> int:
 
 def _takes(c: Profiled, labels: int, table: int, alive: int, spare: int) -> bool:
     """Whether it takes so many labels of the function to leave at most `spare` of the concepts `alive`."""
-    sides, lefts = list(map(c.rows.having, c.labels(table, c.points))), {alive}
+    sides, lefts = list(map(c.rows.having, literals_of(table, c.rows.width))), {alive}
     for _ in range(labels - 1):
         c.work(len(sides) * len(lefts))
         if any(left.bit_count() <= spare for left in lefts):
@@ -253,7 +252,7 @@ def uncovered_formula(c: Profiled, formula: Clauses, samples: Sequence[Numbers])
     """Add that some function fits none of the samples, and for `consistency` is no concept."""
     labels = [0, *formula.group(c.rows.width)]
     concepts = sorted(c.rows.tables) if c.parameter == "consistency" else []
-    for sample in ticking([*samples, *(c.labels(table, c.points) for table in concepts)]):
+    for sample in ticking([*samples, *(literals_of(table, c.rows.width) for table in concepts)]):
         formula.add(*(-labels[literal] if literal > 0 else labels[-literal] for literal in sample))
 
 
@@ -276,49 +275,34 @@ def _is_star(c: Profiled, bound: int, evidence: Numbers) -> int:
     return len(evidence)
 
 
-def _largest_star(c: Profiled, bound: int) -> int:
-    """A state is the last point, the concepts that fit a star, and those that fit each of its neighbours."""
+def stars(c: Profiled, bound: int, *, hollow: bool) -> Iterator[Numbers]:
+    """The literals of each star, or of each hollow star, on more than `bound` points, up to copies of points.
 
-    def larger(state: tuple[int, int, Numbers]) -> Iterator[tuple[int, int, Numbers]]:
-        last, centres, neighbours = state
-        if len(neighbours) + min(centres.bit_count(), len(later := c.points[last:])) > bound:
-            c.work(2 * len(later) * (1 + len(neighbours)))
-            for x in later:
-                for side in c.rows.having(x), c.rows.having(-x):
-                    if 0 != centres & side != centres and all(each & side for each in neighbours):
-                        yield x, centres & side, (*(each & side for each in neighbours), centres & ~side)
-
-    start: tuple[int, int, Numbers] = 0, c.rows.everything, ()
-    return max(bound, *(len(neighbours) for _, _, neighbours in c.reachable(start, larger, 0)))
-
-
-def hollow_stars(c: Profiled, bound: int) -> Iterator[Numbers]:
-    """Every hollow star of more than `bound` points, up to copies of points if `bound` is 2 or more, and some others.
-
-    With over 2 points, one has no constant point and no two that split the class alike.
-    A state is some literals, the concepts that fit them and each neighbour, and the literals that may be added.
+    Any part of one is a star. A state is such a part, the concepts that fit it, those that fit each of its neighbours,
+    and the literals that may still join it, with the concepts that have each.
     """
-    sides = {each: c.rows.having(each) for x in (c.splitting if bound >= 2 else c.points) for each in (x, -x)}
-    states: list[tuple[Numbers, int, list[int], list[int]]] = [((), c.rows.everything, [], list(sides))]
-    while states:
-        literals, fitting, neighbours, allowed = states.pop()
-        if not fitting:
+    points = c.points if hollow and bound < 2 else c.splitting  # only these can have a constant point, or two copies
+    every = [(literal, c.rows.having(literal)) for x in points for literal in (x, -x)]
+    pending: list[tuple[Numbers, int, Numbers, Iterable[tuple[int, int]]]] = [((), c.rows.everything, (), every)]
+    while pending:
+        literals, centres, neighbours, offered = pending.pop()
+        if len(literals) > bound and bool(centres) != hollow:
             yield literals
-            continue
-        c.work(len(allowed) * (2 + len(literals) // 2))
-        allowed = [each for each in allowed if fitting & ~sides[each] and all(map(sides[each].__and__, neighbours))]
-        stubborn = fitting  # these have every literal that is passed over, so another must rule them out
-        for literal in sorted(allowed, key=lambda each: -(fitting & sides[each]).bit_count()):
-            if stubborn & (side := sides[literal]):
-                stubborn &= side
-            elif len(literals) + min(len(allowed), fitting.bit_count()) > bound:
-                allowed.remove(literal)
-                narrowed = [*(each & side for each in neighbours), fitting & ~side]
-                states.append(((*literals, literal), fitting & side, narrowed, [x for x in allowed if x != -literal]))
+        free = [(literal, side) for literal, side in offered if centres & ~side and -literal not in literals]
+        c.work(len(free) * (2 + len(neighbours) // 2))
+        free = [(literal, side) for literal, side in free if all(each & side for each in neighbours)]
+        first = centres & -centres if hollow else 0  # some literal must rule this concept out, so one such is next
+        free.sort(key=lambda each: not each[1] & first)
+        reach = set()
+        for place, (literal, side) in enumerate(free):
+            reach.add(abs(literal))
+            if not side & first and len(literals) + min(len(reach), centres.bit_count()) > bound:
+                narrowed = *(each & side for each in neighbours), centres & ~side
+                pending.append(((*literals, literal), centres & side, narrowed, islice(free, place)))
 
 
-def _largest_hollow_star(c: Profiled, bound: int) -> int:
-    return max([0, bound, *map(len, hollow_stars(c, bound))])
+def _no_larger_star(c: Profiled, bound: int) -> int:
+    return max(0, bound + any(stars(c, bound, hollow=c.parameter != "star")))
 
 
 def _staircase(c: Profiled, bound: int, evidence: Numbers) -> int:
@@ -370,9 +354,9 @@ def _no_more_uncorrelated(c: Profiled, bound: int) -> int:
 
 def edges_of(c: Profiled, rows: Rows) -> list[tuple[int, int]]:
     """The pairs of rows that differ at just one point. The first is 1 there."""
-    c.work(plain=2 * len(rows) * rows.width)
-    bits = [1 << x for x in range(rows.width)]
-    return [(table, table ^ bit) for table in set(rows.tables) for bit in bits if table & bit and table ^ bit in rows]
+    c.work(plain=len(rows) * rows.width * (2 + rows.width // 2048))
+    tables, points = ticking(set(rows.tables)), range(rows.width)
+    return [(table, table ^ 1 << x) for table in tables for x in points if table >> x & 1 and table ^ 1 << x in rows]
 
 
 def _degree(c: Profiled, bound: int) -> int:
@@ -407,8 +391,7 @@ DIMENSION_RULES: dict[str, tuple[Callable[..., Value], Callable[..., Value]]] = 
     "rtd": (_hard_subclass, _lessons),
     "nctd": (_must_clash, _lessons),
     **dict.fromkeys(["extended_teaching", "consistency"], (_hard_function, _covering_samples)),
-    "star": (_is_star, _largest_star),
-    **dict.fromkeys(["hollow_star", "strong_consistency"], (_is_star, _largest_hollow_star)),
+    **dict.fromkeys(["star", "hollow_star", "strong_consistency"], (_is_star, _no_larger_star)),
     "threshold_dim": (_staircase, _longest_staircase),
     "sq_dim": (_uncorrelated, _no_more_uncorrelated),
     "graph_degree": (_degree, _degree),

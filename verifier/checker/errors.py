@@ -54,4 +54,5 @@ def step(name: str) -> Iterator[None]:
     try:
         yield
     except Rejected as error:
-        raise Rejected(f"in {name}, {error}") from None
+        error.args = (f"in {name}, {error}",)
+        raise

@@ -10,9 +10,8 @@ from verifier.checker.audit import AboutClass, Audit, Bounds
 from verifier.checker.classes import Concepts
 from verifier.checker.errors import item_at, needed, require, step
 from verifier.checker.evidence.learning import Position, Strategies, Strategy
-from verifier.checker.learning import CHECKED_POINTS
-from verifier.checker.limits import ticking
-from verifier.checker.rows import Rows
+from verifier.checker.limits import CHECKED_POINTS, ticking
+from verifier.checker.rows import Rows, literals_of
 
 Replies = dict[int, tuple[int, int] | None]
 """For each literal, the set of concepts and the queries of the node that it leads to, if any."""
@@ -74,8 +73,8 @@ def _check_learner(game: AboutGame, node: Position, alive: int, replies: Replies
     """The node's queries are enough."""
     concepts, queries = game.concepts.rows, node.queries
     if node.hypothesis is not None:
-        require(game.hypotheses.includes([game.domain.table(node.hypothesis)]), "the query is not allowed")
-        possible = [-point if label == "1" else point for point, label in enumerate(node.hypothesis, 1)]
+        require(game.hypotheses.includes([table := game.domain.table(node.hypothesis)]), "the query is not allowed")
+        possible = [-literal for literal in literals_of(table, concepts.width)]
     elif node.membership is not None:
         require(game.membership, "membership queries are not allowed")
         possible = [game.domain.literal(node.membership), -node.membership]

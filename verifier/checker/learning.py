@@ -10,9 +10,8 @@ from verifier.checker.classes import Concepts
 from verifier.checker.domain import Sample
 from verifier.checker.errors import needed, require
 from verifier.checker.evidence.learning import BestHypothesis, Dialogue
-from verifier.checker.limits import Limit, ticking
-
-CHECKED_POINTS = Limit("CHECKED_POINTS", 2**22, "points")
+from verifier.checker.limits import CHECKED_POINTS, ticking
+from verifier.checker.rows import literals_of
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,10 @@ def check_fingerprint(question: AboutShares, evidence: BestHypothesis, audit: Au
     CHECKED_POINTS.check(width := question.domain.width, "checking a fingerprint")
     hypotheses, concepts = question.hypotheses, question.concepts.fitting(question.sample)
     require(total := len(concepts), "no concept fits the sample")
-    ones, lower = [column.bit_count() for column in ticking(concepts.columns)], Fraction(0)
+    ones, lower = concepts.ones, Fraction(0)
     if evidence.hypothesis is not None:
-        labels = format(hypotheses.member(evidence.hypothesis).table, f"0{width}b")[::-1]
-        agreeing = (count if label == "1" else total - count for count, label in zip(ones, labels, strict=False))
+        literals = literals_of(hypotheses.member(evidence.hypothesis).table, width)
+        agreeing = (count if literal > 0 else total - count for count, literal in zip(ones, literals, strict=True))
         lower = Fraction(min(agreeing, default=total), total)
     upper = max(0, min(1, needed(audit.claims.get(THE_VALUE), "value").upper))
     most = int(upper * total)

@@ -45,4 +45,5 @@ class Limit:
 
 
 RECHECK_STEPS = Limit("RECHECK_STEPS", 10**8, "steps")
+CHECKED_POINTS = Limit("CHECKED_POINTS", 2**22, "points")
 RECHECK_SECONDS = Limit("RECHECK_SECONDS", 60, "seconds for each megabyte")

@@ -79,7 +79,8 @@ class ProvedBounds(dict[str, Bounds]):
         self.update(size=Bounds(self.size, self.size), points=Bounds(self.points, self.points))
 
     def __missing__(self, name: str) -> Bounds:
-        return Bounds(-1 if name in _FROM_MINUS_ONE and not (self.size and self.points) else 0, math.inf)
+        is_from_minus_one = name.removeprefix("projected(").removesuffix(")") in _FROM_MINUS_ONE
+        return Bounds(-1 if is_from_minus_one and not (self.size and self.points) else 0, math.inf)
 
     def take(self, given: Step) -> None:
         """Add the bounds of a step. Raises `Rejected` unless it proves them."""
@@ -107,6 +108,7 @@ class ProvedBounds(dict[str, Bounds]):
         shapes, concepts = get_type_hints(rule := rule_for(kind)), self.question.concepts
         usual = {"domain": self.question.domain, "concepts": concepts, "hypotheses": concepts, "sample": ()}
         parts = {part.name: usual[part.name] for part in fields(shapes["question"]) if part.name in usual}
+        self.audit.kinds.add(kind)
         audit = replace(self.audit, claims={THE_VALUE: claim})
         proved = rule(shapes["question"](**parts, **settings), reader(shapes["evidence"])(evidence), audit)
         self.audit.steps = audit.steps
@@ -127,6 +129,7 @@ class ProvedBounds(dict[str, Bounds]):
 
     def _by_rule(self, name: str, is_upper: bool, bound: Value, evidence: Any) -> None:
         rule = needed(PARAMETER_RULES.get(name), f"a rule for {name:.40}")[is_upper]
+        require(is_upper or bound <= min(self.size, self.points) + 1, "no parameter with a rule is that large")
         shape = get_type_hints(rule).get("evidence")
         self.profiled.parameter = name
         self.profiled.task = f"{'part of ' if shape else ''}the {'upper' if is_upper else 'lower'} bound on {name}"
@@ -167,6 +170,7 @@ class AboutClasses:
 
 def check_profiles(question: AboutClasses, evidence: ProfilesEvidence, audit: Audit) -> dict[str, Bounds]:
     """The bounds for each class, named "PARAMETER of LABEL"."""
+    audit.does_not_show("that the labels describe their classes")
     proved: dict[str, Bounds] = {}
     for label, raw in question.classes.items():
         with step(f"the class {label:.40}"):

@@ -12,7 +12,18 @@ from verifier.checker.limits import ticking
 def transposed(rows: Sequence[int], width: int) -> list[int]:
     """Bit i of the x-th number is bit x of the i-th row."""
     text = "".join([format(row, f"0{width}b") for row in reversed(rows)])
-    return [int(text[start::width] or "0", 2) for start in ticking(reversed(range(width)))]
+    starts = reversed(range(width))
+    return [int(text[start::width] or "0", 2) for start in (ticking(starts) if len(rows) > 1024 else starts)]
+
+
+def literals_of(table: int, width: int) -> list[int]:
+    """The literal that the table has at each point."""
+    return [x if label == "1" else -x for x, label in enumerate(format(table, f"0{width}b")[::-1][:width], 1)]
+
+
+def table_with(labels: Iterable[bool]) -> int:
+    """The table with these labels, the first point first."""
+    return int("".join("01"[label] for label in labels)[::-1] or "0", 2)
 
 
 def unsigned(table: int, width: int) -> int:
@@ -37,9 +48,19 @@ class Rows:
         return set(self.tables)
 
     @cached_property
+    def _blocks(self) -> list[Rows]:
+        """Few enough rows at a time to hold as text."""
+        return [Rows(self.tables[start : start + 1024], self.width) for start in range(0, len(self), 1024)]
+
+    @cached_property
     def columns(self) -> list[int]:
         """For each point, the set of rows that are 1 there."""
         return transposed(self.tables, self.width)
+
+    @property
+    def ones(self) -> list[int]:
+        """For each point, the number of rows that are 1 there."""
+        return [column.bit_count() for column in self.columns]
 
     @cached_property
     def everything(self) -> int:
@@ -57,6 +78,10 @@ class Rows:
             rows &= self.having(literal)
         return rows
 
+    def splits(self, alive: int) -> set[int]:
+        """One side of each way in which a point splits this set of rows."""
+        return {min(alive & column, alive & ~column) for column in self.columns} - {0}
+
     def at(self, literals: Sequence[int]) -> Rows:
         """The rows on new points. A row is 1 at the i-th if it has the i-th of these labels."""
         return Rows(transposed(list(map(self.having, literals)), len(self)), len(literals))
@@ -68,13 +93,13 @@ class Rows:
     def images(self, symmetry: Sequence[int]) -> Iterator[int]:
         """The image of each row under a signed permutation of the points, which is read as `at` reads it."""
         require_permutation(symmetry, self.width, "point")
-        for start in range(0, len(self), 1024):  # in blocks, to save memory
-            yield from Rows(self.tables[start : start + 1024], self.width).at(symmetry).tables
+        for block in ticking(self._blocks):
+            yield from block.at(symmetry).tables
 
     def are_kept_by(self, symmetry: Sequence[int], *, up_to_sign: bool = False) -> bool:
         """Whether the image of each row is a row, or with `up_to_sign`, the image or its negation."""
         negation = (1 << self.width) - 1 if up_to_sign else 0
-        return all(image in self or image ^ negation in self for image in self.images(symmetry))
+        return all(image ^ negation in self for image in set(self.images(symmetry)) - self._distinct)
 
 
 def require_permutation(images: Sequence[int], size: int, of: str) -> None:

@@ -9,10 +9,11 @@ from operator import add
 
 from verifier.checker.audit import THE_VALUE, AboutClass, Audit, Bounds
 from verifier.checker.classes import Concepts
-from verifier.checker.dimensions import Profiled, hollow_stars
+from verifier.checker.dimensions import Profiled, stars
 from verifier.checker.errors import needed, require
 from verifier.checker.evidence.learning import HardSubclass
-from verifier.checker.learning import CHECKED_POINTS, AboutShares
+from verifier.checker.learning import AboutShares
+from verifier.checker.limits import CHECKED_POINTS
 from verifier.checker.rows import Rows
 
 
@@ -43,9 +44,7 @@ def _require_share(question: AboutShares, concepts: Rows, share: Fraction, is_pr
     hypotheses = Concepts(question.domain, question.hypotheses.fitting(question.sample).tables)
     c, few = Profiled(AboutClass(question.domain, hypotheses), audit), int(1 / share)
     c.task = "the lower bound on the worst subclass"
-    for star in hollow_stars(c, few if is_proper else 0):
-        if is_proper and len(star) <= few:
-            continue
+    for star in stars(c, few if is_proper else -1, hollow=True):
         c.work(few * comb(len(star), few) + len(star) * len(concepts))
         if not all(map(concepts.fitting, combinations(star, min(few, len(star))))):
             continue

@@ -23,7 +23,7 @@ class AboutTable(AboutClasses):
 
 def check_table(question: AboutTable, evidence: ProfilesEvidence, audit: Audit) -> dict[str, Bounds]:
     """The values of `profiles`, and `refuted`, which is 1 or 0."""
-    audit.does_not_show("that the labels and the settings describe their classes")
+    audit.does_not_show("that the settings describe their classes")
     proved = check_profiles(question, evidence, audit)
     return proved | {"refuted": is_refuted_on(question, proved, audit)}
 

@@ -37,7 +37,7 @@ def check_smallest(question: AboutSample, evidence: SmallestEvidence, audit: Aud
 
 def check_count(question: AboutSample, evidence: Census, audit: Audit) -> Bounds:
     """Bounds on the number of concepts that fit. A language is one concept."""
-    return Bounds(0, 1) if question.language else Bounds(*question.concepts.count(question.sample, evidence))
+    return Bounds(0, 1) if _language(question) else Bounds(*question.concepts.count(question.sample, evidence))
 
 
 def _uniqueness(question: AboutSample, evidence: Witness | SmallestEvidence, audit: Audit) -> dict[str, Bounds]:

@@ -12,8 +12,8 @@ from verifier.checker.audit import AboutClass, Audit, Bounds
 from verifier.checker.classes import Concepts
 from verifier.checker.errors import needed, require, step
 from verifier.checker.evidence.learning import Turns
-from verifier.checker.learning import CHECKED_POINTS
-from verifier.checker.limits import ticking
+from verifier.checker.limits import CHECKED_POINTS, ticking
+from verifier.checker.rows import literals_of, table_with
 from verifier.checker.typed_json import Value
 
 PLAIN_LEARNERS = ("best-share", "halving", "soa", "any")
@@ -65,36 +65,36 @@ class Referee:
         """The table that a plain learner asks, or None if it gives up."""
         size, columns = now.alive.bit_count(), self.rows.columns
         ones = [(now.alive & column).bit_count() for column in columns]
-        table = sum(1 << x for x, count in enumerate(ones) if 2 * count > size)
+        table = table_with(2 * count > size for count in ones)
         if size == 1:
             return table if self.question.hypotheses.includes([table]) else None
         if self.question.learner == "soa":
-            sides = ((now.alive & column, now.alive & ~column) for column in columns)
-            return sum((self._dimension(one) > self._dimension(zero)) << x for x, (one, zero) in enumerate(sides))
+            return table_with(self._dimension(now.alive & one) > self._dimension(now.alive & ~one) for one in columns)
         if self.question.learner == "any":
             return self.listed.tables[(now.fitting & -now.fitting).bit_length() - 1] if now.fitting else None
         if not self.by_vote:
             chosen = self.listed.everything
-            for fewest, x in sorted((min(count, size - count), x) for x, count in enumerate(ones)):
-                siding = chosen & self.listed.having(x + 1 if table >> x & 1 else -x - 1)
+            for fewest, x in ticking(sorted((min(count, size - count), x) for x, count in enumerate(ones))):
+                siding = chosen & self.listed.having(x + 1 if 2 * ones[x] > size else -x - 1)
                 if not siding or (self.least_share and fewest >= self.least_share * size):
                     break
                 chosen = siding
             if not chosen:
                 return None
             table = self.listed.tables[(chosen & -chosen).bit_length() - 1]
-        agreeing = min(count if table >> x & 1 else size - count for x, count in enumerate(ones))
+        agreeing = min(ones[x - 1] if x > 0 else size - ones[-x - 1] for x in literals_of(table, len(ones)))
         return table if agreeing and agreeing >= self.least_share * size else None
 
     def replies(self, now: Standing, table: int, listed: Sequence[int]) -> Iterator[tuple[int, Standing]]:
         """Each counterexample that the teacher may give. The random one prefers those `listed`, in that order."""
         teacher, targets, having = self.question.teacher, now.targets, self.rows.having
-        literals = [-x if table >> x - 1 & 1 else x for x in range(1, self.rows.width + 1)]
+        literals = [-literal for literal in literals_of(table, self.rows.width)]
         if teacher == "adversary":
             literals.sort(key=lambda literal: -(now.alive & having(literal)).bit_count())
         elif teacher == "random":
-            literals.sort(key=lambda literal: listed.index(literal) if literal in listed else len(listed))
-        for literal in literals:
+            places = {literal: place for place, literal in enumerate(listed)}
+            literals.sort(key=lambda literal: places.get(literal, len(places)))
+        for literal in ticking(literals):
             if left := targets & having(literal):
                 fitting = now.fitting and now.fitting & self.listed.having(literal)
                 yield literal, Standing(now.alive & having(literal), left, fitting)
@@ -106,14 +106,13 @@ class Referee:
             return math.inf
         if self.question.learner == "soa":
             return self._dimension(alive) + 1
-        splits = {min(alive & column, alive & ~column) for column in self.rows.columns} - {0}
-        return min(size.bit_length() if self.by_vote else size, len(splits) + 1)
+        return min(size.bit_length() if self.by_vote else size, len(self.rows.splits(alive)) + 1)
 
     def _dimension(self, alive: int) -> int:
         if alive not in self._dimensions:
             self.audit.work_out("the Littlestone dimensions", self.rows.width * (10 + len(self.rows) // 100))
             most = 0
-            for side in {min(alive & column, alive & ~column) for column in self.rows.columns} - {0}:
+            for side in self.rows.splits(alive):
                 smaller, larger = sorted((side, alive ^ side), key=int.bit_count)
                 if smaller.bit_count() >> most and self._dimension(smaller) >= most:
                     most = max(most, 1 + min(self._dimension(smaller), self._dimension(larger)))

@@ -12,7 +12,7 @@ from verifier.cli import common
 
 @common.answering("recheck", searches=False)
 @click.argument("file", metavar="FILE")
-@click.option("--export", metavar="FOLDER", help="Write check.py there, and each refutation as DIMACS, LRAT and DRAT.")
+@click.option("--export", metavar="FOLDER", help="Write check.py there, whole and cut down, and each refutation.")
 def recheck(**options: Any) -> verifier.Answer:
     """Check a certificate, with no solver.
 

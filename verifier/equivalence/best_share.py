@@ -107,9 +107,10 @@ class BestShare(GameQuestion[BestSoFar]):
 
     def prove(self, result: Result[BestSoFar], run: Run) -> Iterator[Certificate[object]]:
         from verifier.checker.evidence.learning import BestHypothesis
-        from verifier.oracles.refutations import nothing_fits
 
         if result.no:
+            from verifier.oracles.refutations import nothing_fits
+
             yield from nothing_fits(self.concepts, self.sample)
         elif (best := result.found) and not result.estimate:
             question = self.stated(hypotheses=self.allowed, sample=self.sample)

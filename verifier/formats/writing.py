@@ -42,6 +42,14 @@ def check_writable(path: PathLike | None) -> None:
             draft.touch()
 
 
+def make_folder(path: PathLike) -> None:
+    """Make the folder and those above it, unless they exist."""
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make the folder {path}: {error.strerror}") from None
+
+
 @contextmanager
 def writing(path: PathLike) -> Iterator[TextIO]:
     """A stream of UTF-8 text, which replaces the file only if the block ends without an error."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from verifier.checker.certificate import read_file, rule_for, verify
 from verifier.checker.limits import RECHECK_SECONDS
 from verifier.formats import ledger
 from verifier.formats.proofs import write_refutation
-from verifier.formats.writing import PathLike, check_writable, writing
+from verifier.formats.writing import PathLike, check_writable, make_folder, writing
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.errors import OutOfTime, Rejected, TooLarge
@@ -48,15 +48,16 @@ class Recheck(Question[Accepted | str]):
 
     file: PathLike
     export: PathLike | None = None
-    """A folder for check.py, and for the formula and the proof of each refutation."""
+    """A folder for check.py, whole and cut down, and for the formula and the proof of each refutation."""
     limited: bool = True
     """Whether to refuse a check that takes longer than the size of the file explains."""
 
     def narrow(self, run: Run) -> Iterator[Result[Accepted | str]]:
         ledger.note_input(self.file)
-        if self.export is not None:
-            check_writable(Path(self.export, "check.py"))
         original, size = read_file(Path(self.file))
+        if self.export is not None:
+            make_folder(self.export)
+            check_writable(Path(self.export, "check.py"))
         try:
             with _in_time_for(size, run) if self.limited else nullcontext():
                 stored = current(original)
@@ -65,7 +66,7 @@ class Recheck(Question[Accepted | str]):
         except Rejected as error:
             yield Result.without_value(str(error), no=True)
             return
-        trust.rules += [verify, rule_for(stored["kind"])]
+        trust.rules += [verify, *map(rule_for, {stored["kind"], *audit.kinds})]
         named = {name: bounds for name, bounds in audit.claims.items() if name != THE_VALUE}
         remarks = tuple(audit.worked_out), tuple(audit.theorems), tuple(audit.not_shown)
         found = Accepted(stored["kind"], stored["question"], named, trust.modules(), *remarks)
@@ -76,20 +77,25 @@ class Recheck(Question[Accepted | str]):
             result = replace(result, verdict="unknown")
         yield result
         if self.export is not None:
-            for files in self._exports(Path(self.export), audit, None if stored is original else stored):
+            for files in self._exports(Path(self.export), audit, stored, found.modules, stored is not original):
                 found = replace(found, exported=(*found.exported, *files))
                 yield replace(result, found=found)
 
-    def _exports(self, folder: Path, audit: Audit, converted: Json | None) -> Iterator[list[Path]]:
-        from verifier.certificates.exporting import checker_source
+    def _exports(
+        self, folder: Path, audit: Audit, stored: Json, trusted: Collection[str], is_converted: bool
+    ) -> Iterator[list[Path]]:
+        from verifier.certificates.exporting import checker_source, cut_down_source
 
-        texts = {folder / "check.py": checker_source()}
-        if converted is not None:
-            texts[folder / f"{Path(self.file).stem}-format-2.json"] = json.dumps(converted, ensure_ascii=False) + "\n"
-        for path, text in texts.items():
-            with writing(path) as stream:
+        def written(name: str, text: str) -> list[Path]:
+            with writing(folder / name) as stream:
                 stream.write(text)
-            yield [path]
+            return [folder / name]
+
+        yield written("check.py", checker_source())
+        if is_converted:
+            yield written(f"{Path(self.file).stem}-format-2.json", json.dumps(stored) + "\n")
+        if all(module.startswith("checker.") for module in trusted):
+            yield written(f"check-{Path(self.file).stem}.py", cut_down_source(stored))
         for name, clauses, proof in audit.refutations:
             yield write_refutation(folder / name, clauses, proof)
 

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from verifier.checker.evidence.learning import Position, Strategies, Strategy
 
 NEVER_IDENTIFIED = "No number of queries is enough: a concept that is no hypothesis never gets a YES."
+_LABELS_TO_CONFIRM = 2**14
+"""Only a whole strategy shows that a first query is good, and on a larger class that costs about a second search."""
 _SECONDS_FOR_A_FIRST_QUERY = 1.0
 """Where an inequality gave the upper bound, no learner is known yet, and finding one could undo what that saved."""
 
@@ -89,8 +91,18 @@ class Queries(GameQuestion[Opening]):
             yield Certificate("queries", question, result.lower.value, result.upper.value, evidence)
 
     def witnesses(self, result: Result[Opening], run: Run) -> Iterator[Certificate[object]]:
-        # Nothing short of both strategies, which take a search, shows that a first query is a good one.
-        return self.prove(result, run) if result.found and result.found.no_hypothesis else iter(())
+        if result.found and result.found.no_hypothesis:
+            yield from self.prove(result, run)
+        elif result.found and (first := result.found.first_query) is not None:
+            if result.found.concepts * self.matrix.width > _LABELS_TO_CONFIRM or result.upper.value == math.inf:
+                return
+            from verifier.checker.evidence.learning import Strategies, Strategy
+            from verifier.equivalence.game.strategy import learner_strategy
+
+            move = MembershipAt(first) if isinstance(first, int) else first.table(self.concepts.domain)
+            evidence = Strategies(learner_strategy(self.game, int(result.upper.value), move), Strategy((), ()))
+            question = self.stated(hypotheses=self.allowed, membership=int(self.membership))
+            yield Certificate("queries", question, 0, result.upper.value, evidence)
 
     @cached_property
     def _built(self) -> dict[tuple[int, int], dict[str, Strategy]]:

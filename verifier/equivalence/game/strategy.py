@@ -21,9 +21,9 @@ def signed(literal: int) -> int:
     return (literal >> 1) + 1 if literal & 1 else -(literal >> 1) - 1
 
 
-def learner_strategy(game: Game, queries: int) -> Strategy:
-    """The learner's strategy, for a number of queries that is enough."""
-    return _Learner(game).build(queries)
+def learner_strategy(game: Game, queries: int, first: int | MembershipAt | None = None) -> Strategy:
+    """The learner's strategy, for a number of queries that is enough. It may be given its `first` query."""
+    return _Learner(game, first).build(queries)
 
 
 def adversary_strategy(game: Game, queries: int) -> Strategy:
@@ -72,13 +72,18 @@ class _Builder(ABC):
 
 
 class _Learner(_Builder):
+    def __init__(self, game: Game, first: int | MembershipAt | None) -> None:
+        super().__init__(game)
+        self._first = first
+
     def _node(self, alive: int, sample: list[int], queries: int) -> Position:
         width, node = self.board.concepts.width, _without_move(sample, queries)
-        if self.board.plain_bound(alive) <= queries:
+        given = None if sample else self._first
+        if given is None and self.board.plain_bound(alive) <= queries:
             return node
-        match self.game.move(alive, queries):
-            case Equivalence(hypotheses):
-                table = self.board.hypotheses.table(hypotheses)
+        move = self.game.move(alive, queries) if given is None else given
+        match self.board.hypotheses.table(move.hypotheses) if isinstance(move, Equivalence) else move:
+            case int(table):
                 node = replace(node, hypothesis=table_text(table, width))
                 replies = lacked_by(table, width)
             case MembershipAt(point):

@@ -1,7 +1,6 @@
 """A lower bound on the states of a DFA that fits a sample: words that must all end in different states.
 
-A certificate holds the words, so the choice can be tuned. Format 1 did not hold them: before a change, this greedy
-choice must move to `certificates.migration`, which a stored file enforces.
+A certificate holds the words, so the choice can be tuned.
 """
 
 from __future__ import annotations
