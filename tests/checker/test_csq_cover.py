@@ -30,7 +30,7 @@ def test_a_refutation_with_symmetries_is_exported(tmp_path):
     rechecked = verifier.recheck(file, export=tmp_path)
     assert rechecked.value == 5
     names = [Path(path).name for path in rechecked.exported]
-    assert names == ["check.py", "check-c.py", "size-4.cnf", "size-4.lrat", "size-4.drat"]
+    assert names == ["check.py", "size-4.cnf", "size-4.lrat", "size-4.drat"]
 
 
 @pytest.mark.parametrize(

@@ -223,7 +223,7 @@ BUGS = {
     "relations: a set is not shattered": (
         "dimensions.vc:VcDimension.evidence",
         returned(lambda evidence: {"lower": [1, 1]}),
-        (verifier.relations, ["vc", "rtd"], {"points": 2, "jobs": 1}),
+        (verifier.relations, ["vc", "points"], {"points": 2, "jobs": 1}),
         False,
     ),
     "tradeoff: a product is too low": (

@@ -121,7 +121,7 @@ def _without_idle_methods(definition: _Definition, ran: Collection[str]) -> _Def
         is_plain = decorators in ("", "property", "cached_property") and not method.name.startswith("__")
         if is_plain and f"{node.name}.{method.name}" not in ran:
             names["property(LeftOut)" if decorators else "LeftOut"].append(method.name)
-            first = min(part.lineno for part in (method, *method.decorator_list))
+            first = method.decorator_list[0].lineno if decorators else method.lineno
             for number in range(first - (not lines[first - 1]), (method.end_lineno or 0) + 1):
                 del lines[number]
     stubs = [_assignment(idle, stub, "    ") for stub, idle in names.items()]
