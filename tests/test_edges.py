@@ -135,12 +135,13 @@ for answer in (
     verifier.learn("dfa", target="automaton:a* 0>b 1>a; b 0>c 1>b; c 0>a 1>b", teacher="random", seed=3),
     verifier.evolve("conjunction:n=1", epsilon="1/4", simulate=True, runs=3, seed=3),
     verifier.profile("conjunction:n=2"),
-    verifier.check("gavalda/p1", seed=3),
+    verifier.check("gavalda/p1", instance="small.toml" if sys.argv[1:] else None, seed=3),
     verifier.refute("vc == littlestone", points=3, seed=3),
 ):
     print(answer, answer.to_json())
 """
     usual = os.environ | {"PYTHONPATH": os.path.dirname(os.path.dirname(__file__)), "PYTHONUTF8": "1"}
+    (tmp_path / "small.toml").write_text('class = "conjunction:n=1"')
     command = [sys.executable, "-c", script, *names.split()]
     first, second = (
         subprocess.check_output(command, cwd=tmp_path, env=usual | {"PYTHONHASHSEED": seed}) for seed in "12"

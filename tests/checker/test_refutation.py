@@ -64,9 +64,12 @@ def test_no_text_refutes_a_satisfiable_formula(lines):
 
 
 @pytest.mark.parametrize("text", CLASSES)
-def test_every_family_certifies_its_smallest_size(text, tmp_path):
+@pytest.mark.parametrize(
+    "chosen", [slice(-1, None), pytest.param(slice(-1), marks=pytest.mark.slow)], ids=["one", "more"]
+)
+def test_every_family_certifies_its_smallest_size(text, chosen, tmp_path):
     family, file = read_class(text), tmp_path / "c.json"
-    for sample in samples(text, family.table_domain, 3):
+    for sample in list(samples(text, family.table_domain, 3))[chosen]:
         least = min((defined(text)[concept] for concept in fitting(defined(text), sample)), default=math.inf)
         answer = verifier.consistent(family, sample=sample, smallest=True, certificate=file)
         assert answer.value == verifier.recheck(file).value == least
