@@ -1,7 +1,9 @@
 import csv
+import json
 import pickle
 import shutil
 import subprocess
+import sys
 import time
 from fractions import Fraction
 from math import inf
@@ -154,6 +156,21 @@ def test_workers_take_the_long_turns_with_registered_parameters():
     register_parameter("elsewhere", elsewhere)
     answer = verifier.table(along(lambda n: [set(range(n))], n=range(1, 4)), only="elsewhere", jobs=2, time_limit=100)
     assert column(answer, "elsewhere") == [1, 2, 3]
+
+
+def test_a_cell_at_the_memory_limit_keeps_its_bounds_and_the_others_go_on():
+    """The cells of a shattered set of the cube double at each step, and soon take more than is left."""
+    answer = verifier.table("all:points=18", "all:points=3", only="vc", memory_limit="100M", jobs=1)
+    large, small = (row["parameters"]["vc"] for row in answer.rows)
+    assert (large.upper, large.stopped, small.value) == (18, "the memory limit of 100M was reached", 3)
+    assert large.lower >= 8
+
+
+@pytest.mark.slow
+def test_workers_that_fill_the_memory_together_give_way_to_one_process():
+    arguments = "all:points=16..17", "--only", "graph_density,vc", "--jobs", "2", "--memory-limit", "200M", "--json"
+    ended = subprocess.run([sys.executable, "-m", "verifier", "table", *arguments], capture_output=True, check=False)
+    assert (ended.returncode, "stopped" in json.loads(ended.stdout)) == (3, False)
 
 
 def test_ctrl_c_keeps_the_cells_so_far():

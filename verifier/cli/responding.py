@@ -151,8 +151,9 @@ class Job:
 
                 values = {name: part["summary"] for name, part in data.get("parameters", {}).items()}
                 shown: list[parts.Part] = list(parts.parts_of(values | {"stopped": stopped}))
-                if self.command == "table":
-                    shown.insert(0, parts.table("", [_cells(row) for row in data["rows"]]))
+                if self.command == "table" and (rows := list(map(_cells, data["rows"]))):
+                    cells = [list(map(parts.phrase, row.values())) for row in rows]
+                    shown.insert(0, parts.Table("", list(rows[0]), cells))
                 brief = parts.Report(printable(data["summary"]), shown)
                 print(as_latex(brief) if self.form == "latex" else as_text(brief))
 

@@ -9,6 +9,7 @@ from math import comb
 
 import numpy as np
 
+from verifier.dimensions.vc import halved
 from verifier.families.tables import table_text
 from verifier.model import bits
 from verifier.model.bounds import ONE, ZERO, Found, Ground, Result
@@ -154,6 +155,6 @@ def _is_shattered(rows: int, columns: list[int]) -> bool:
     cells = [rows]
     for column in columns:
         spend(5 + 4 * len(cells), rows.bit_length())
-        if not all(cells := [half for cell in cells for half in (cell & column, cell & ~column)]):
+        if not all(cells := halved(cells, column)):
             return False
     return True

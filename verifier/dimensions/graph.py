@@ -9,7 +9,7 @@ from fractions import Fraction
 from verifier.dimensions import cheap
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.data import Json
-from verifier.model.run import Run, spend
+from verifier.model.run import Run, spend, ticking
 from verifier.quantities.quantity import Quantity
 
 Edge = tuple[int, int]
@@ -56,7 +56,7 @@ class GraphDensity(Quantity[Density]):
         edges = [
             edge
             for these, those in cheap.edges(self.matrix)
-            for edge in zip(these.tolist(), those.tolist(), strict=True)
+            for edge in ticking(zip(these.tolist(), those.tolist(), strict=True))
         ]
         if not edges:
             yield Result.exactly(0, Ground.EXHAUSTION, Density([0][: len(self.matrix)], {}))
@@ -69,7 +69,7 @@ class GraphDensity(Quantity[Density]):
             lower, densest = Bound(density, Ground.WITNESS), sorted(rows)
             yield Result(lower, upper, Density(densest))
             rows = (loads := _Loads(edges, density)).denser_rows()
-        yield Result(lower, lower, Density(densest, {edge: loads.share(*edge) for edge in edges}))
+        yield Result(lower, lower, Density(densest, {edge: loads.share(*edge) for edge in ticking(edges)}))
 
     def evidence(self, result: Result[Density]) -> Json:
         if result.found is None:
@@ -89,7 +89,7 @@ class _Loads:
         spend(8 * len(edges))
         self._units = 2 * density.denominator
         self._held: dict[int, dict[int, int]] = {}
-        for one, other in edges:
+        for one, other in ticking(edges):
             self._held.setdefault(one, {})[other] = self._held.setdefault(other, {})[one] = self._units // 2
         self._excess = {row: sum(held.values()) - 2 * density.numerator for row, held in self._held.items()}
         self._steps = 12 * len(edges)

@@ -9,7 +9,7 @@ from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.literals import all_rows, splitting_columns
 from verifier.model.matrix import Matrix
-from verifier.model.run import Run, spend
+from verifier.model.run import Run, spend, ticking
 from verifier.quantities.quantity import Quantity, maximum
 
 Points = tuple[int, ...]
@@ -73,9 +73,14 @@ def _greedy_shattered_sets(rows: int, columns: list[tuple[int, int]]) -> Iterato
         if not columns:
             return
         point, true = columns.pop()
-        cells = sorted((half for cell in cells for half in (cell & true, cell & ~true)), key=int.bit_count)
+        cells = sorted(halved(cells, true), key=int.bit_count)
         points.append(point)
         yield tuple(sorted(points))
+
+
+def halved(cells: list[int], column: int) -> list[int]:
+    """The two parts of each set of rows. They take twice the memory, so the limit is watched on the way."""
+    return [half for cell in ticking(cells) for half in (cell & column, cell & ~column)]
 
 
 def vc_dimension(matrix: Matrix) -> int:

@@ -18,6 +18,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from verifier.model.errors import OutOfMemory
 from verifier.model.memory import Allowance
 from verifier.model.numbers import Value
 from verifier.model.run import Run
@@ -73,6 +74,10 @@ class _Cell:
     def end_turn(self, given: float, taken: float) -> None:
         # A search is stopped before the end of its turn, to leave time for the witness.
         self.seconds, self.cut_short = given, taken >= given / 2
+
+    def start_again_alone(self) -> None:
+        """Its next turn is in this process, with no worker beside it."""
+        self.seconds, self.cut_short, self.needs_all_memory = 0, True, True
 
 
 class Turns:
@@ -152,7 +157,12 @@ class Turns:
 
     def _round(self, cells: list[_Cell], run: Run) -> Iterator[None]:
         if (workers := self._workers(cells, run)) > 1:
-            yield from _turns_in_pool(cells, run, workers, self._run)
+            try:
+                yield from _turns_in_pool(cells, run, workers, self._run)
+            except OutOfMemory:  # the workers together, who are gone now
+                for cell in cells:
+                    if cell.is_waiting:
+                        cell.start_again_alone()
             return
         for place, cell in enumerate(cells):
             if cell.is_waiting:  # an inequality may have settled it by now
@@ -231,7 +241,7 @@ def _turns_in_pool(cells: list[_Cell], run: Run, workers: int, whole: Run) -> It
                 cell, seconds, _ = running.pop(future)
                 cell.end_turn(seconds, future.result())
                 if "memory limit" in cell.answer.details.get("stopped", ""):  # of which a worker has only a part
-                    cell.seconds, cell.cut_short, cell.needs_all_memory = 0, True, True
+                    cell.start_again_alone()
             patient.tick()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 
 from verifier.dimensions.compression.samples import Samples
-from verifier.dimensions.vc import shattered_sets
+from verifier.dimensions.vc import halved, shattered_sets
 from verifier.model.run import spend
 
 
@@ -43,5 +43,5 @@ def _most_varied(samples: Samples) -> Iterator[tuple[int, ...]]:
         spend(3 * len(cells) * len(columns), len(samples.concepts))
         gains = [sum(0 != cell & column != cell for cell in cells) for column in columns]
         points.append(point := gains.index(max(gains)))
-        cells = [half for cell in cells for half in (cell & columns[point], cell & ~columns[point])]
+        cells = halved(cells, columns[point])
         yield tuple(sorted(points))
