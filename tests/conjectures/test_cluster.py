@@ -7,6 +7,7 @@ import pytest
 
 from tests.helpers import run_json
 from verifier import BadInput, refute
+from verifier.conjectures import hunt
 from verifier.conjectures.solving import exclusion, rounds
 from verifier.questions.settling import watching
 
@@ -19,13 +20,14 @@ def test_a_cluster_gives_the_same_answer(address):
 @pytest.mark.slow
 def test_cubes_on_a_cluster_give_the_same_answer(address, monkeypatch):
     monkeypatch.setattr(rounds, "PER_UNIT", {"constructions": 0, "groups": 0, "walks": 0})
+    monkeypatch.setattr(hunt, "MOST_POINTS", 2)
     monkeypatch.setattr(exclusion, "GLANCE", 10)
     monkeypatch.setattr(exclusion, "WORK_PER_CUBE", 300)
     cubes = []
     with watching(lambda latest, final: cubes.append((latest().tried or {}).get("open_cubes", 0))):
-        shared = refute("vc != 2 or rtd < 4", 6, effort=500, scheduler=address)
+        shared = refute("vc != 2 or rtd < 4", 7, effort=500, scheduler=address)
     assert (shared.verdict, max(cubes) > 1) == ("holds", True)
-    assert shared == refute("vc != 2 or rtd < 4", 6, effort=500, jobs=1)
+    assert shared == refute("vc != 2 or rtd < 4", 7, effort=500, jobs=1)
 
 
 def test_losing_a_worker_changes_nothing(address, tmp_path):

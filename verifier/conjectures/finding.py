@@ -54,7 +54,7 @@ class Find(ClassSearch):
     maximize: str | None = None
     minimize: str | None = None
 
-    essential = ("found", "example")
+    essential = ("found", "example", "settled", "tried")
 
     def __post_init__(self) -> None:
         super().__post_init__()

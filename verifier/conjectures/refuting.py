@@ -18,7 +18,7 @@ from verifier.model.run import Run
 class Refute(ClassSearch):
     """Whether the claim holds on every class on at most so many points, and if not, a smallest counterexample."""
 
-    essential = ("examined", "counterexample")
+    essential = ("examined", "counterexample", "settled", "tried")
     brief = True
 
     def _judged(self, survey: Survey) -> Result[Survey]:

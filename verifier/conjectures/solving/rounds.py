@@ -35,8 +35,8 @@ _PER_TASK = {"constructions": 64, "groups": 16, "walks": 16}
 _MOST_UNITS_IN_A_ROUND = 64
 _MORE_WALKS_UNGUIDED, _POINTS_WITHIN_REACH = 8, 2
 """A brief search walks so many times more where that is all it has, and gives cubes only to the last few points."""
-_WORK_PER_GROUP, _CLAUSES_PER_GROUP = 1000, 150_000
-"""At first. Both grow each time that the catalogue has been gone through."""
+_WORK_PER_GROUP, _CLAUSES_PER_GROUP, _MOST_CLAUSES_PER_GROUP = 1000, 150_000, 900_000
+"""The first two grow each time that the catalogue has been gone through. The last bounds a worker's memory."""
 
 
 @dataclass(frozen=True)
@@ -181,7 +181,8 @@ class Rounds:
         group, passes = self._group(points, index)
         tally.counts["groups_tried"] += 1
         try:
-            proposer = proposer_under(group, self.judge, self.problem, _CLAUSES_PER_GROUP * (1 + passes))
+            clauses = min(_CLAUSES_PER_GROUP * (1 + passes), _MOST_CLAUSES_PER_GROUP)
+            proposer = proposer_under(group, self.judge, self.problem, clauses)
             outcome = proposer.search(_WORK_PER_GROUP * (1 + passes))
         except TooLarge:
             tally.counts["groups_too_large"] += 1
