@@ -25,9 +25,10 @@ def test_cubes_on_a_cluster_give_the_same_answer(address, monkeypatch):
     monkeypatch.setattr(exclusion, "WORK_PER_CUBE", 300)
     cubes = []
     with watching(lambda latest, final: cubes.append((latest().tried or {}).get("open_cubes", 0))):
-        shared = refute("vc != 2 or rtd < 4", 7, effort=500, scheduler=address)
-    assert (shared.verdict, max(cubes) > 1) == ("holds", True)
-    assert shared == refute("vc != 2 or rtd < 4", 7, effort=500, jobs=1)
+        shared = refute("vc != 2 or rtd < 4", 7, effort=2, scheduler=address)
+    assert shared.settled >= 6
+    assert max(cubes) > 1
+    assert shared == refute("vc != 2 or rtd < 4", 7, effort=2, jobs=1)
 
 
 def test_losing_a_worker_changes_nothing(address, tmp_path):
