@@ -117,3 +117,9 @@ def test_the_protocol_runs():
 @pytest.mark.parametrize(("name", "d"), [("conjunction", 5), ("parity", 6), ("decision-list", 5), ("threshold", 5)])
 def test_boolean_dimension_is_exact_on_three_variables(name, d):
     assert verifier.csq_dim(f"{name}:n=3", boolean=True).value == d
+
+
+def test_a_profile_says_how_to_get_further():
+    hint = "a higher --effort may narrow: csq_dim"
+    assert hint in str(verifier.profile("decision-list:n=4", only="csq_dim"))
+    assert hint not in str(verifier.profile("decision-list:n=2", only="csq_dim"))

@@ -43,7 +43,7 @@ _STEPS_ONCE_SETTLED = 2 * 10**6
 _STEPS_FOR_A_HELPER = 10**7
 _STEPS_BEFORE_A_PAUSE, _SHARE_FOR_A_PAUSE = 5 * 10**5, 0.25
 """A resumable search then waits for the helpers, which get so many steps each and this share of its time."""
-_NOT_REACHED = "not reached"
+_NOT_REACHED, _BUDGET_SPENT = "not reached", "its budget of work was spent"
 _SHORT_WITNESSES = ("shattered", "centre", "concept", "function", "sample", "flips", "pair")
 _LONGEST_WITNESS = 60
 
@@ -146,6 +146,10 @@ class Profile(ClassQuestion[Answers]):
     def layout(self, details: Details) -> Iterator[Part]:
         rows = [[phrase(name), *_value_and_witness(answer)] for name, answer in details["parameters"].items()]
         yield Table("", ["parameter", "value", "witness"], rows)
+        if spent := [
+            name for name, each in details["parameters"].items() if each.details.get("stopped") == _BUDGET_SPENT
+        ]:
+            yield Line("a higher --effort may narrow", phrase(spent))
         for name, answer in details["parameters"].items():
             yield from PARAMETERS[name].ask(self.concepts).exhibit(name, answer.details)
         yield from parts_of(without(details, "parameters"))
@@ -213,7 +217,7 @@ class _Entry:
         self.seconds, self.cut_short, self._stopped = seconds, False, None
         # What a search learns can fill the memory, so it is dropped with the turn.
         question, turn = copy(self._question).sharing(self._question.listing), run.within(seconds)
-        stopped, start = "its budget of work was spent", time.monotonic()
+        stopped, start = _BUDGET_SPENT, time.monotonic()
         try:
             with suppress(Spent):
                 yield from self._search(question, with_budget(question, run.within(_SHARE_FOR_SEARCH * seconds)))

@@ -118,7 +118,7 @@ class Problem:
         """The names of the points in these columns of `signs`."""
         return tuple(map(self.concepts.domain.name, self.points[columns].tolist()))
 
-    def function_texts(self, found: Correlators) -> list[str] | list[list[str]]:
+    def function_texts(self, found: Correlators) -> list[str] | list[list[Number]]:
         """Tables of 0 and 1 if the question is Boolean, and otherwise a fraction for each point."""
         if self.boolean:
             return self._tables(found)
