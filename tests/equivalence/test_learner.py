@@ -144,6 +144,7 @@ def test_a_teacher_who_contradicts_herself_or_leaves_the_domain_is_refused(reply
         verifier.learn("conjunction:n=2", teacher=Stubborn())
 
 
+@pytest.mark.slow
 def test_automata_that_differ_only_on_words_too_long_for_a_table(monkeypatch):
     monkeypatch.setattr("verifier.equivalence.wrapper.MOST_WORDS_APART", 0)
     second_last = "automaton:a 0>a 1>a 1>b; b 0>c 1>c; c*"

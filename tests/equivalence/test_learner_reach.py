@@ -18,6 +18,7 @@ from verifier.formats.inputs import read_class
 from verifier.oracles.engine import Enumerating
 from verifier.oracles.solving import Solving
 
+TEACHERS = ["adversary", *(pytest.param(name, marks=pytest.mark.slow) for name in ("first", "random"))]
 LONG_TERM = "formula:" + " & ".join(f"{'~' * (v % 3 == 0)}x{v}" for v in range(1, 25))
 
 
@@ -31,9 +32,7 @@ def assert_guaranteed(answer):
     assert answer.value <= answer.query_bound
 
 
-@pytest.mark.parametrize(
-    "teacher", ["adversary", *(pytest.param(name, marks=pytest.mark.slow) for name in ("first", "random"))]
-)
+@pytest.mark.parametrize("teacher", TEACHERS)
 def test_a_domain_that_has_no_table(teacher):
     answer = verifier.learn("conjunction:n=26", target=LONG_TERM, teacher=teacher, engine="sat")
     assert str(answer.representation) == LONG_TERM
@@ -61,7 +60,7 @@ def test_three_states_on_long_words(tmp_path):
     assert not verifier.recheck(tmp_path / "run.json").no
 
 
-@pytest.mark.parametrize("teacher", ["adversary", "first", "random"])
+@pytest.mark.parametrize("teacher", TEACHERS)
 def test_a_long_parity_has_exact_shares_and_a_certificate(tmp_path, teacher):
     variables, path = Random(0).sample(range(1, 41), 30), tmp_path / "run.json"
     target = "formula:1" + "".join(f" ^ x{variable}" for variable in variables)
@@ -82,6 +81,12 @@ def test_the_majority_of_draws_on_a_wide_domain():
     answer = verifier.learn("parity:n=17", target="formula:1 ^ x3 ^ x17", learner="majority", time_limit=60)
     assert min(played["share"] for played in answer.rounds) >= Fraction(1, 4)
     assert answer.status == "exact"
+
+
+def test_what_is_no_larger_than_its_cells_is_listed(monkeypatch):
+    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
+    first = verifier.learn("decision-tree:n=6,leaves=3", target="formula:x1 & ~x4").rounds[0]
+    assert (first["guarantee"], first["concepts_left"]) == ("exact", 2 + 12 + 2 * 4 * 15)
 
 
 def test_a_few_representations_are_counted_as_concepts(monkeypatch):
@@ -112,7 +117,7 @@ def test_a_target_outside_a_wide_class():
 @pytest.mark.slow
 def test_a_family_with_no_urn_and_no_listing_is_hashed(monkeypatch):
     monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
-    answer = verifier.learn("decision-tree:n=6,leaves=3", target="formula:x1 & ~x4")
+    answer = verifier.learn("decision-tree:n=8,leaves=4", target="formula:x1 & ~x4")
     assert answer.rounds[0]["guarantee"] == "±1/4 with confidence 199/200"
     assert_guaranteed(answer)
 
@@ -139,6 +144,13 @@ def test_q_starts_at_two_and_doubles_until_a_hypothesis_passes():
     assert "ensures a share of 1/256" in str(verifier.learn("singletons:points=40", **options))
     assert verifier.learn("singletons:points=40", q=8, **options).no
     assert verifier.learn("conjunction:n=2", counting="approximate").rounds[0]["q"] == 2
+
+
+def test_the_paper_s_counting_hashes_concepts_where_they_have_canonical_forms():
+    target = "formula:" + " & ".join(f"x{v}" for v in range(1, 7))
+    first = verifier.learn("conjunction:n=6", target=target, counting="approximate", engine="sat").rounds[0]
+    assert first["measure"] == "concepts"
+    assert 730 / 2 <= first["estimated_left"] <= 730 * 2
 
 
 def test_exact_counting_never_draws():

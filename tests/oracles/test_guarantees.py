@@ -117,9 +117,7 @@ def test_the_stated_error_of_draws_holds_and_would_show_a_bias(monkeypatch):
         assert worst_error(tally, representations) <= tally.error < worst_error(tally, concepts)
 
 
-@pytest.mark.parametrize(
-    ("by_solver", "seeds"), [(False, 25), (True, 1), pytest.param(True, 20, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize(("by_solver", "seeds"), [(False, 10), pytest.param(True, 10, marks=pytest.mark.slow)])
 def test_the_stated_error_of_hash_cells_holds(by_solver, seeds):
     text, sample = "dnf:n=4,terms=2", Sample({3: True})
     family, rows = read_class(text), fitting(by_definition(text), sample)

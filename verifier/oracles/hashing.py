@@ -27,6 +27,7 @@ from verifier.families.urns import CONCEPTS, REPRESENTATIONS
 from verifier.model import bits, limits
 from verifier.model.run import tick
 from verifier.model.sample import Sample
+from verifier.oracles import models
 from verifier.oracles.guarantees import CellPlan, majority_fails
 from verifier.solvers.parity import ParitySolver
 
@@ -97,14 +98,21 @@ class Cells(ABC, Generic[Member]):
         size = len(self.cell(self.constraints(level, rng), _OVERFULL * members))
         return max(0, ((size << level) * 5 // (6 * members)).bit_length() - 1)
 
-    def independent_cells(self, plans: Iterator[CellPlan], rng: Random, guess: int) -> tuple[int, list[list[Member]]]:
-        """A level and cells that one of the plans accepts. At level 0 the one cell is the whole set."""
+    def independent_cells(
+        self, plans: Iterator[CellPlan], rng: Random, guess: int, *, prefer_whole: bool = False
+    ) -> tuple[int, list[list[Member]]]:
+        """A level and cells that one of the plans accepts. At level 0 the one cell is the whole set.
+
+        With `prefer_whole`, so it is wherever the cells together would be about as large.
+        """
         level = None
         for cells, members in plans:
             if level is None and not guess and len(whole := self.cell([], 2 * members)) <= 2 * members:
                 return 0, [[build() for build in whole]]
             level = self.level_for(members, rng, guess) if level is None else level
             most = _OVERFULL * members
+            if prefer_whole and 1 << level <= cells and len(whole := self.cell([], cells * most)) <= cells * most:
+                return 0, [[build() for build in whole]]
             found = [self.cell(self.constraints(level, rng), most) for _ in range(cells if level else 1)]
             sizes = sorted(map(len, found))
             if sizes[-1] > most:
@@ -150,9 +158,13 @@ class SolvedCells(Cells[Member]):
 
 
 def solved_cells(concepts: ConceptClass, sample: Sample, most_labels: int) -> SolvedCells[Representation]:
-    """What fits the sample: concepts named by their labels, or on more points representations where there are any."""
+    """What fits the sample: concepts by their labels, or on more points canonical forms, or else representations."""
+    few_labels = (concepts.table_domain.size or 0) <= most_labels
+    if not few_labels and models.is_canonical(concepts):
+        form = models.encode_canonically(concepts, sample, formula := Formula())
+        return SolvedCells(formula, form.choices, form.decode)
     member = concepts.encode(formula := Formula())
-    by_labels = not member.is_whole or formula.arithmetic.vectors or (concepts.table_domain.size or 0) <= most_labels
+    by_labels = not member.is_whole or formula.arithmetic.vectors or few_labels
     for point, label in sample.items():
         member.require(point, label)
     if not by_labels:

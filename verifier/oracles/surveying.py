@@ -85,7 +85,7 @@ class Surveyor:
             if self._may_list and self._engine.lists_within(limits.LISTING_WORK.value, sample):
                 return self._engine.tally(sample)
             self._may_list = False
-            drawn = self.hashed(sample, rng, risk)
+            drawn = self.hashed(sample, rng, risk, prefer_whole=not is_wide(self._domain))
         if drawn.guarantee == EXACT:
             return drawn
         self._try_to_list(sample, drawn)
@@ -164,7 +164,14 @@ class Surveyor:
         return None
 
     def hashed(
-        self, sample: Sample, rng: Random, risk: Fraction, q: Fraction | None = None, listing: Listing | None = None
+        self,
+        sample: Sample,
+        rng: Random,
+        risk: Fraction,
+        q: Fraction | None = None,
+        listing: Listing | None = None,
+        *,
+        prefer_whole: bool = False,
     ) -> Tally:
         """From hash cells of Cons, which the solver lists unless there is a `listing`. With `q` they decide line 15."""
         from verifier.oracles import hashing
@@ -179,7 +186,7 @@ class Surveyor:
         leeway = _LEEWAY * (is_wide(self._domain) and q is None)
         error, points = _CELL_ERROR - leeway - Fraction(1, PANEL_VOTES), self._domain.size or 0
         plans = (guarantees.cells_needed(max(1, points), error, part, q) for part in guarantees.halves(risk))
-        level, panels = cells.independent_cells(plans, rng, 0 if q else self._level)
+        level, panels = cells.independent_cells(plans, rng, 0 if q else self._level, prefer_whole=prefer_whole)
         self._level = level
         self._engine.calls += cells.calls
         if not level:

@@ -33,6 +33,7 @@ class CfgEncoding(Refined):
     """An unknown grammar in a formula."""
 
     domain: Words
+    is_whole = True
 
     def __init__(self, formula: Formula, words: Words, variables: int, rules: int) -> None:
         super().__init__(formula, words)
