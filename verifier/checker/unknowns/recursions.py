@@ -311,7 +311,7 @@ def scheme_conditions(form: str, unknown: UnknownClass, k: int) -> list[tuple[in
 def _has_scheme(form: str, unknown: UnknownClass, k: int) -> int:
     if len(unknown.members) < 1 << unknown.points:  # as for a teacher
         return ALWAYS
-    circuit, exists = unknown.circuit, unknown.circuit.variable()
+    circuit, exists = unknown.circuit, -unknown.circuit.variable()  # so that a solver first tries it as false
     variable = defaultdict[int, int](circuit.variable)
     for applies, clause in scheme_conditions(form, unknown, k):
         circuit.require(-exists, -applies, *(variable[each] if each > 0 else -variable[-each] for each in clause))
