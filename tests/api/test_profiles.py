@@ -73,10 +73,10 @@ def test_bad_input(arguments, cause):
 
 def test_a_spent_budget_holds_up_nothing(monkeypatch):
     monkeypatch.setattr("verifier.model.run.STEPS_PER_EFFORT", 5000)
-    code, data = run_json("profile", "threshold:n=3", "--only", "eq,vc")
-    assert (code, data["status"], data["parameters"]["vc"]["value"]) == (3, "bounds", "4")
+    code, data = run_json("profile", "threshold:n=4", "--only", "eq,graph_degree")
+    assert (code, data["status"], data["parameters"]["graph_degree"]["value"]) == (3, "bounds", "16")
     assert "budget" in data["parameters"]["eq"]["stopped"]
-    assert verifier.profile("threshold:n=3", only=["eq"], effort=10**4).parameters["eq"].value == 7
+    assert verifier.profile("threshold:n=4", only=["eq"], effort=10**4).parameters["eq"].value == 10
 
 
 def test_time_is_shared_and_what_is_left_goes_to_those_cut_short(monkeypatch):
