@@ -83,6 +83,12 @@ def test_the_majority_of_draws_on_a_wide_domain():
     assert answer.status == "exact"
 
 
+def test_line_7_asks_from_other_hypotheses_after_draws(monkeypatch):
+    monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "1")
+    answer = verifier.learn("conjunction:n=2", target="formula:x1 & ~x2", hypotheses="dnf:terms=1")
+    assert [*map(answer.representation.label, range(4))] == [False, False, True, False]
+
+
 def test_what_is_no_larger_than_its_cells_is_listed(monkeypatch):
     monkeypatch.setenv("VERIFIER_MAX_LISTING_WORK", "100")
     first = verifier.learn("decision-tree:n=6,leaves=3", target="formula:x1 & ~x4").rounds[0]

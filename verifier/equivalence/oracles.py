@@ -20,7 +20,7 @@ from verifier.oracles.automatic import AS_CHEAP_AS_A_PROBE, Automatic
 from verifier.oracles.climbing import Climb
 from verifier.oracles.differences import is_wide
 from verifier.oracles.engine import EngineMaker, Enumerating, best_of
-from verifier.oracles.surveying import CONFLICTS_PER_CALL, Surveyor
+from verifier.oracles.surveying import CONFLICTS_PER_CALL, Surveyor, exact_tally
 from verifier.oracles.tally import EXACT, Choice, Tally
 from verifier.solvers.calls import conflicts_within
 
@@ -138,7 +138,10 @@ class EngineOracles(Promises):
     def smallest(self, sample: Sample) -> Representation | None:
         if self.hypotheses is self.concepts or self.hypotheses.concepts.holds_every_function:
             return self.concepts.smallest(sample)
-        return EngineOracles.hypothesis(self, sample, self.tally(sample), Fraction(1))
+        tally = self.tally(sample)
+        if tally.error and (only := self.concepts.consistent(sample)):  # None must be a proof, so not from draws
+            tally = exact_tally([only], tally.domain, sample)
+        return EngineOracles.hypothesis(self, sample, tally, Fraction(1))
 
     def tally(self, sample: Sample) -> Tally:
         if self._latest is None or self._latest[:2] != ([*sample], sample):

@@ -118,8 +118,8 @@ MUTANTS = {
     "approximate-counting": {
         "line 15 is promised 1/(8q)": figure_one("return 1 / (16 * q)", "return 1 / (8 * q)"),
         "labels are counted the wrong way round": MISCOUNTS,
-        "a cell is not scaled up": approximate(" << level)", ")"),
-        "a cell is scaled up too far": approximate(" << level)", " << level + 2)"),
+        "a cell is not scaled up": approximate("size << level", "size"),
+        "a cell is scaled up too far": approximate("size << level", "size << level + 2"),
         "a cell is taken for the whole class": approximate("if not level and (", "if ("),
         "the test is against 1/(8q)": stockmeyer("return 1 / (4 * q)", "return 1 / (8 * q)"),
         "line 15 skips its test": stockmeyer(" and choices[-1].share >= passing_ratio(q) else", " else"),
