@@ -13,6 +13,7 @@ from verifier.families.base import ConceptClass, Representation
 from verifier.families.urns import CONCEPTS
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles.engine import EngineMaker, Enumerating
+from verifier.oracles.hashing import solved_cells
 from verifier.oracles.solving import Solving
 from verifier.statements.gavalda.support.setting import Setting
 from verifier.statements.statement import Cases, Witness
@@ -42,6 +43,18 @@ def estimating_runs(setting: Setting, concepts: ConceptClass, hypotheses: Concep
             if not any(cases := [*_run(setting, oracles, target, sample, q)]):
                 break
         yield from cases
+    yield _wrong_cell(setting, concepts, Random(seed))
+
+
+def _wrong_cell(setting: Setting, concepts: ConceptClass, rng: Random) -> Witness | None:
+    """The solver's runs are too small to hash, so one of its cells is held against the true one."""
+    members, points = setting.targets.members, range(setting.domain.width)
+    cells = solved_cells(concepts, NO_SAMPLE, len(points))
+    constraints = cells.constraints(max(2, len(members).bit_length() - 3), rng)
+    tables = (sum(member.label(point) << point for point in points) for member in members)
+    size = sum(all((table & mask).bit_count() % 2 == odd for mask, odd in constraints) for table in tables)
+    found = len(cells.cell(constraints, size))
+    return None if found == size else Witness(f"the solver's hash cell does not have its {size} concepts")
 
 
 def _run(
