@@ -1,6 +1,7 @@
 """Forgeries that chance would not find, and short files that ask for much."""
 
 import random
+import tracemalloc
 from itertools import combinations, product
 
 import pytest
@@ -98,3 +99,14 @@ def test_no_star_is_missed(name):
         assert check(profile(domain, rows, {"parameter": name, "upper": str(value)}, ("-1", str(value))))
         with pytest.raises(Rejected, match="its rule gives"):
             check(profile(domain, rows, {"parameter": name, "upper": str(value - 1)}, ("-1", "inf")))
+
+
+def test_the_steps_bound_the_memory_of_a_search(monkeypatch):
+    monkeypatch.setenv("VERIFIER_MAX_RECHECK_STEPS", str(2**21))
+    tracemalloc.start()
+    try:
+        with pytest.raises(verifier.TooLarge, match="lower bound on mq"):
+            check(profile({"n": 4}, "all", {"parameter": "mq", "lower": "16"}, ("16", "inf")))
+        assert tracemalloc.get_traced_memory()[1] < 2**21 * 12
+    finally:
+        tracemalloc.stop()

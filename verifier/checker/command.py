@@ -50,8 +50,8 @@ def main(arguments: list[str]) -> int:
     except Rejected as error:
         say(f"The certificate is rejected: {error}.")
         return 1
-    except BadInput as error:
-        say(f"The certificate is not checked: {error}.")
+    except (BadInput, MemoryError) as error:
+        say(f"The certificate is not checked: {str(error) or 'the memory ran out'}.")
         return 2
     except Exception:
         traceback.print_exc(file=sys.stderr)

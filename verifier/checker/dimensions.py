@@ -65,6 +65,7 @@ class Profiled:
             self.work(cost)
             for successor in successors(state):
                 if successor not in seen:
+                    self.audit.steps += len(self.rows) // 32  # to keep it, so that the steps bound memory too
                     seen.add(successor)
                     states.append(successor)
 

@@ -11,7 +11,8 @@ from verifier.checker.limits import ticking
 
 def transposed(rows: Sequence[int], width: int) -> list[int]:
     """Bit i of the x-th number is bit x of the i-th row."""
-    text = "".join([format(row, f"0{width}b") for row in reversed(rows)])
+    blocks = (rows[start : start + 4096] for start in reversed(range(0, len(rows), 4096)))  # so that few texts are held
+    text = "".join("".join([format(row, f"0{width}b") for row in reversed(block)]) for block in ticking(blocks))
     starts = reversed(range(width))
     return [int(text[start::width] or "0", 2) for start in (ticking(starts) if len(rows) > 1024 else starts)]
 
