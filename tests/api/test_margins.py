@@ -164,5 +164,5 @@ def test_a_class_too_large_to_list_has_certified_bounds(concepts):
 @pytest.mark.parametrize(("name", "value"), [("margin", 0), ("weight", math.inf)])
 def test_a_shared_listing_is_used(name, value):
     xor = parse_class("formula:x1 ^ x2").listing()
-    question = PARAMETERS[name].ask(parse_class("dnf:n=2,terms=1")).sharing(xor)
+    question = PARAMETERS[name].ask(parse_class("decision-tree:n=2,leaves=2")).sharing(xor)
     assert list(question.narrow(Run()))[-1].value == value

@@ -75,6 +75,11 @@ def test_every_function_with_a_time_limit_has_a_memory_limit():
     assert "memory limit of 8M" in verifier.fingerprint("threshold:n=6", memory_limit="8M").stopped
 
 
+def test_a_memory_limit_makes_no_estimate_of_an_exact_answer():
+    answer = verifier.fingerprint("threshold:n=6", memory_limit="64M")
+    assert (answer.status, answer.lower, answer.upper) == ("bounds", 0, 1)
+
+
 def test_a_run_knows_its_memory_limit():
     assert Run.start(memory_limit="3M").memory_limit == 3 << 20
     assert Run.start().memory_limit == Run().memory_limit == default_limit()

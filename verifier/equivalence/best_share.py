@@ -68,10 +68,12 @@ class BestShare(GameQuestion[BestSoFar]):
     def _is_countable(self, engine: Engine) -> bool:
         """Whether the concepts can be listed, by the family or by the solver."""
         lister = engine if isinstance(engine, Automatic) else Automatic(self.concepts)
-        if self.engine == "enumerate" or lister.lists_within(limits.LISTING_WORK.value, self.sample):
+        has_table, work = not is_wide(self.concepts.domain), limits.LISTING_WORK.value
+        # A memory limit must not turn an exact answer into an estimate.
+        if self.engine == "enumerate" or lister.lists_within(work, self.sample, stop_at_memory_limit=has_table):
             return True
         with suppress(Spent), conflicts_within(CONFLICTS_PER_CALL):
-            return not is_wide(self.concepts.domain) and reach.seem_few(Solving(self.concepts), self.sample)
+            return has_table and reach.seem_few(Solving(self.concepts), self.sample)
         return False
 
     def _estimated(self, seed: int) -> Result[BestSoFar]:

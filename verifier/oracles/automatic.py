@@ -12,7 +12,7 @@ from typing import TypeVar
 from verifier.families.base import ConceptClass, Listing, Representation
 from verifier.model import limits
 from verifier.model.bounds import Ground
-from verifier.model.errors import TooLarge, unknown_name
+from verifier.model.errors import OutOfMemory, TooLarge, unknown_name
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles import models, reach
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
@@ -37,14 +37,21 @@ class Automatic(Enumerating):
         super().__init__(concepts)
         self._solving = Solving(concepts)
 
-    def lists_within(self, work: int, sample: Sample) -> bool:
-        """Whether the listing for the sample is made, after a try that may take `work` words of listing work."""
+    def lists_within(self, work: int, sample: Sample, *, stop_at_memory_limit: bool = False) -> bool:
+        """Whether the listing for the sample is made, after a try that may take `work` words of listing work.
+
+        With `stop_at_memory_limit`, a listing that only the memory limit prevents ends the work.
+        """
         if self.has_listed(sample):
             return True
         if self.concepts.size_bound is None and self.concepts.domain.size is None:
             return False
-        with suppress(TooLarge), limits.LISTING_WORK.lowered(work):
-            self.keep_listing(sample, self.concepts.listing(sample))
+        try:
+            with limits.LISTING_WORK.lowered(work):
+                self.keep_listing(sample, self.concepts.listing(sample))
+        except TooLarge as refusal:
+            if stop_at_memory_limit and isinstance(refusal, OutOfMemory):
+                raise
         return self.has_listed(sample)
 
     def solver_steps(self, ask: Callable[[Solving], Iterator[Result]]) -> Iterator[Result]:

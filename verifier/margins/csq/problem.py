@@ -122,7 +122,11 @@ class Problem:
         """Tables of 0 and 1 if the question is Boolean, and otherwise a fraction for each point."""
         if self.boolean:
             return self._tables(found)
-        text = cache(lambda value: Number(show(Fraction(value, found.scale))))
+
+        @cache
+        def text(value: int) -> Number:
+            return Number(show(Fraction(value, found.scale)))
+
         return [list(map(text, row.tolist())) for row in ticking(self.spread(found))]
 
     def _tables(self, found: Correlators) -> list[str]:
