@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import sys
 import time
@@ -108,6 +109,16 @@ class Allowance:
             self._meter, limit = self._meter or Meter(), self.limit or default_limit()
             if self._meter.in_use() - self._held_before > _SHARE_FOR_WORK * limit:
                 raise OutOfMemory(reached(limit))
+
+
+def give_back() -> None:
+    """Return freed memory to the system, so that it is not counted against the next search."""
+    gc.collect()
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # only glibc has this, and needs it
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def reached(limit: int) -> str:

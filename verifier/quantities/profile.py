@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -16,6 +15,7 @@ from verifier.model.bounds import Result, Undefined
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput, OutOfMemory, OutOfTime, Stopped, TooLarge, unknown_name
+from verifier.model.memory import give_back
 from verifier.model.run import Run, Spent
 from verifier.oracles.automatic import listing_of
 from verifier.present.parts import Details, Line, Part, Phrase, Table, parts_of, phrase, without
@@ -179,7 +179,7 @@ def _round(entries: list[_Entry], run: Run) -> Iterator[list[_Entry]]:
             if entry.is_open:
                 unsettled.append(entry)
             if entry.filled_memory:
-                gc.collect()
+                give_back()
 
 
 class _Entry:
