@@ -12,12 +12,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeVar
 
-from verifier.families.base import Representation
+from verifier.families.base import Progress, Representation
 from verifier.model.run import Spent
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles.automatic import Automatic, engine_named
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
-from verifier.oracles.fitting import Progress
 from verifier.oracles.solving import Solving
 from verifier.oracles.tally import Choice, Tally
 from verifier.solvers.calls import conflicts_within
@@ -59,7 +58,7 @@ class Hypotheses(Automatic):
     def _lists_whole(self) -> bool:
         return super().lists_within(_WORK_TO_LIST_HYPOTHESES, NO_SAMPLE)
 
-    def lists_within(self, work: int, sample: Sample) -> bool:
+    def lists_within(self, work: int, sample: Sample, *, stop_at_memory_limit: bool = False) -> bool:
         return self._lists_whole
 
     def consistent(self, sample: Sample) -> Representation | None:

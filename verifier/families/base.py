@@ -131,6 +131,10 @@ class Ranking(Urn):
         return {place: member for place in range(count) if (member := self.concept(rng.randrange(self.size)))}
 
 
+Progress = tuple[int, Representation | None]
+"""A proved lower bound on the least size, and the smallest consistent representation found so far."""
+
+
 @dataclass(frozen=True)
 class ExactSearch:
     """A family's exhaustive search for a member that fits one sample."""
@@ -243,6 +247,7 @@ SHORT_CUTS = (
     "hardest_halfspaces",
     "holds_every_function",
     "language_fitter",
+    "narrow_size",
     "one_per_orbit",
     "only_member",
     "ranking",
@@ -385,6 +390,13 @@ class ConceptClass(ABC):
     def construct_decides(self) -> bool:
         """Whether None from `construct` does mean that no member fits."""
         return False
+
+    def narrow_size(self, sample: Sample, lower: int, best: Representation | None) -> Iterator[Progress]:
+        """Ever closer bounds on the least size of a member that fits, from those given, by the family's own search.
+
+        If they have not met when it ends, `exact_search` and the solver go on from there.
+        """
+        return iter(())
 
     def exact_search(self, sample: Sample, sizes: range) -> ExactSearch | None:
         """A search to use in place of a solver, if the family has one that suits the sample and the undecided sizes."""

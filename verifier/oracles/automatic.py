@@ -9,14 +9,13 @@ from fractions import Fraction
 from functools import partial
 from typing import TypeVar
 
-from verifier.families.base import ConceptClass, Listing, Representation
+from verifier.families.base import ConceptClass, Listing, Progress, Representation
 from verifier.model import limits
 from verifier.model.bounds import Ground
 from verifier.model.errors import OutOfMemory, TooLarge, unknown_name
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles import models, reach
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
-from verifier.oracles.fitting import Progress
 from verifier.oracles.solving import FEW, Solving
 from verifier.oracles.tally import Choice, Tally
 

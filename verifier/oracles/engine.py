@@ -9,13 +9,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from verifier.families.base import ConceptClass, Listing, Representation
+from verifier.families.base import ConceptClass, Listing, Progress, Representation
 from verifier.model import bits
 from verifier.model.bounds import Ground
 from verifier.model.iterators import last
 from verifier.model.run import tick
 from verifier.model.sample import Sample
-from verifier.oracles.fitting import Progress
 from verifier.oracles.tally import Choice, Tally
 
 Split = tuple[int, Representation, Representation]

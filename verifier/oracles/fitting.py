@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from verifier.encodings.formula import Assignment, Formula
-from verifier.families.base import ConceptClass, Representation
+from verifier.families.base import ConceptClass, Progress, Representation
 from verifier.model.errors import Fault
 from verifier.model.sample import Sample
 from verifier.solvers.sat import Solver
 
-Progress = tuple[int, Representation | None]
-"""A proved lower bound on the least size, and the smallest consistent representation found so far."""
 Solve = Callable[[Solver], Assignment | None]
 
 
@@ -50,9 +48,14 @@ def fit(concepts: ConceptClass, sample: Sample, solve: Solve, *, least: bool = F
 def shrink(concepts: ConceptClass, sample: Sample, solve: Solve, *, by_family: bool = False) -> Iterator[Progress]:
     """Ever closer bounds on the least size of a member that fits. The last holds a smallest one, if there is any.
 
-    With `by_family`, the family's `exact_search` replaces the solver at the sizes where it is faster.
+    With `by_family`, `narrow_size` goes first, and `exact_search` replaces the solver at the sizes where it is faster.
     """
     lower, best = concepts.size_floor(sample), concepts.construct(sample)
+    if by_family and (best is None or lower < concepts.size_of(best)):
+        yield lower, best
+        for progress in concepts.narrow_size(sample, lower, best):
+            lower, best = progress
+            yield progress
     if best is None and (concepts.size_bound is None or concepts.bisect_sizes):
         best = fit(concepts, sample, solve)
         if best is None:

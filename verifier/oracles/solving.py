@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 
 from verifier.encodings.formula import Assignment, Formula, constant, signed
-from verifier.families.base import Encoding, Listing, Representation
+from verifier.families.base import Encoding, Listing, Progress, Representation
 from verifier.families.closure import afford
 from verifier.model import bits
 from verifier.model.bounds import Ground
@@ -23,7 +23,6 @@ from verifier.model.run import ticking
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles import fitting, models
 from verifier.oracles.engine import Engine, Split
-from verifier.oracles.fitting import Progress
 from verifier.oracles.tally import Choice, Tally
 from verifier.solvers.sat import Solver
 from verifier.symmetry.breaking import lex_leader_comparisons
