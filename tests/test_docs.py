@@ -31,6 +31,7 @@ def test_examples(page, tmp_path, monkeypatch):
         if language == "console":
             for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
                 shown = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+                shown = re.sub(rb"(?m)^verifier: \[\d+ s\] .*\n", b"", shown)  # progress, on a slow machine
                 assert doctest.OutputChecker().check_output(expected, shown.decode(), FLAGS), (command, shown.decode())
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)

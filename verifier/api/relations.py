@@ -41,5 +41,5 @@ def relations(
     run = Run.start(time_limit, memory_limit, effort=effort, least_effort=1, seed=seed, jobs=jobs, scheduler=scheduler)
     names = filter(None, map(str.strip, among.split(",") if isinstance(among, str) else among))
     question = Relations(tuple(dict.fromkeys(names)), points, inequalities)
-    diagram = Drawing[Gaps]("dot", dot, lambda result: Order.of(result.found or ()).to_dot(question.scope))
+    diagram = Drawing[Gaps]("dot", dot, lambda result: Order.of(result.found or ()).to_dot(question.scope_text))
     return settle(question, run, certificate=certificate, drawings=[diagram])

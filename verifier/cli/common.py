@@ -12,6 +12,7 @@ import click
 
 from verifier.cli.completion import ClassOrFile, FileName, ParameterNames
 from verifier.cli.files import INPUTS, file_options, with_files
+from verifier.cli.terminal import print_answer
 from verifier.model.memory import read_size
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def answering(
     *,
     seeded: bool = False,
     searches: bool = True,
-    text: Callable[[Answer], None] = print,
+    text: Callable[[Answer], None] = print_answer,
     plot: str = "",
     more: str = "",
 ) -> Callable[[Callable[..., Answer]], click.Command]:

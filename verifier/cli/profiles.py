@@ -8,6 +8,7 @@ import click
 
 import verifier
 from verifier.cli import common
+from verifier.cli.terminal import print_answer
 from verifier.cli.vocabulary import PARAMETERS
 from verifier.model.errors import BadInput
 
@@ -27,7 +28,7 @@ def profile(**options: Any) -> verifier.Answer:
 
 def _print_table(answer: verifier.Answer) -> None:
     if click.get_current_context().params["csv"] != "-":
-        print(answer)
+        print_answer(answer)
         return
     from verifier.tables.output import as_csv
 

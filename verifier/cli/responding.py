@@ -29,7 +29,7 @@ _SIGNALLED = 128
 """Shells report a command that a signal ended as this plus the signal's number."""
 
 _BURST, _REPORTS_PER_SECOND = 20.0, 50
-_NOTHING_YET = {"status": "bounds", "value": None, "lower": "0", "upper": "inf", "summary": "Nothing is known yet."}
+_NOTHING_YET = {"status": "bounds", "value": None, "lower": "0", "upper": "inf", "summary": "Nothing is proved yet."}
 _NO_VALUE: dict[str, Any] = {"lower": None, "upper": None}
 _NOTHING_YET_FROM: dict[str, dict[str, Any]] = {
     "profile": _NO_VALUE | {"parameters": {}},

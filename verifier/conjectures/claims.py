@@ -17,6 +17,7 @@ from verifier.conjectures.spans import FALSE, TRUE, Span
 from verifier.model.bounds import Undefined
 from verifier.model.errors import BadInput, TooLarge, unknown_name
 from verifier.model.numbers import exact
+from verifier.quantities.registry import PARAMETERS
 
 _MOST_CHARACTERS, _MOST_DEPTH = 2000, 50
 
@@ -157,6 +158,8 @@ class Expression:
                 return node
             case ast.Name(name) if name in CONDITIONS:
                 return node
+            case ast.Name(name) if name not in PARAMETERS:
+                raise unknown_name("condition", name, sorted(CONDITIONS))
         raise BadInput(f"{self._source(node)!r} is neither true nor false: it needs a comparison, such as <=")
 
     def _source(self, node: ast.expr) -> str:

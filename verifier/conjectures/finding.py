@@ -224,13 +224,13 @@ class Find(ClassSearch):
                 if settled and not survey.progress.record
                 else ""
             )
-            return f"Undecided: no class was found.{none}"
+            return f"Undecided: no class that meets the condition is found yet.{none}"
         if not self.objective:
             smaller = "and no smaller class does" if survey.smallest else "and may not be the smallest that does"
             return f"{described(example.rows).capitalize()} meets the condition, {smaller}."
         reached = show(self.objective.sign * self._score(example.rows))
         value = amount(result.lower.value, result.upper.value) if result.has_value else f"at most {reached}"
-        extreme = f"The {'most' if self.objective.sign > 0 else 'least'} of {self.objective.expression.text}"
+        extreme = f"The {'largest' if self.objective.sign > 0 else 'least'} value of {self.objective.expression.text}"
         attained = f"{described(example.rows).capitalize()} reaches {reached}."
         return f"{extreme} over the classes {scope} that meet the condition is {value}. {attained}"
 

@@ -55,6 +55,8 @@ class Refute(ClassSearch):
             where = " where the claim is defined" if partly_defined else ""
             if progress.settled > progress.swept:
                 return f"Undecided: there is no counterexample on at most {progress.settled} points, and more are open."
+            if not survey.decided:
+                return "Undecided: the claim is not decided on any class yet."
             sentence = f"Undecided: no counterexample among {classes(survey.decided)}"
             if progress.swept and not survey.undecided:
                 sentence += f", which include all on at most {counted(progress.swept, 'points')}{where}"

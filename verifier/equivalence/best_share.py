@@ -17,7 +17,7 @@ from verifier.model.bounds import ONE, ZERO, Bound, Estimate, Ground, Result
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.iterators import last
-from verifier.model.numbers import counted, show
+from verifier.model.numbers import counted
 from verifier.model.run import Run, Spent
 from verifier.oracles import reach
 from verifier.oracles.automatic import Automatic, engine_named
@@ -27,6 +27,7 @@ from verifier.oracles.guarantees import RUN_RISK, is_certain
 from verifier.oracles.solving import Solving
 from verifier.oracles.surveying import CONFLICTS_PER_CALL
 from verifier.oracles.tally import EXACT, Choice
+from verifier.present.wording import readable
 from verifier.questions import conventions
 from verifier.solvers.calls import conflicts_within
 
@@ -124,10 +125,10 @@ class BestShare(GameQuestion[BestSoFar]):
         return iter(()) if result.no else self.prove(replace(result, upper=ONE), run)
 
     def headline(self, result: Result[BestSoFar]) -> str:
-        if result.found is None:
-            return super().headline(result)
         if result.no:
-            return "No concept fits the sample, so there are no shares."
+            return f"{'No concept fits the sample' if self.sample else 'The class is empty'}, so there are no shares."
+        if result.found is None or not (result.estimate or result.lower.value or result.value is not None):
+            return super().headline(result)
         if result.estimate:
             best = result.found
             return (
@@ -136,7 +137,7 @@ class BestShare(GameQuestion[BestSoFar]):
             )
         return (
             f"The best hypothesis agrees with a share of {'at least ' if result.value is None else ''}"
-            f"{show(result.lower.value)} of the {counted(result.found.concepts, 'concepts')} at its weakest point."
+            f"{readable(result.lower.value)} of the {counted(result.found.concepts, 'concepts')} at its weakest point."
         )
 
     def details(self, result: Result[BestSoFar]) -> Json:

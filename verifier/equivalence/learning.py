@@ -22,6 +22,7 @@ from verifier.equivalence.wrapper import Learner, OracleMaker
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.everything import Everything
 from verifier.families.explicit import Single
+from verifier.families.urns import CONCEPTS
 from verifier.formats.question import member_writer, question_to_data
 from verifier.model.bounds import Found, Result
 from verifier.model.certificate import Certificate
@@ -35,10 +36,19 @@ from verifier.oracles.guarantees import RUN_RISK, is_certain
 from verifier.oracles.tally import EXACT
 from verifier.present.parts import Details, Part, without
 from verifier.quantities.quantity import Quantity
-from verifier.questions import conventions
+from verifier.questions import conventions, scope
 
 _TEACHERS = "worst", "adversary", "first", "random", "ask"
+_TEACHERS_IN_WORDS = {
+    "worst": "the worst teacher",
+    "adversary": "the greedy teacher",
+    "first": "the teacher who gives the least counterexample",
+    "random": "a random teacher",
+    "ask": "your answers",
+}
 _COUNTINGS = "exact", "approximate"
+_USUAL_IN_A_ROUND = {"guarantee": EXACT, "measure": CONCEPTS}
+"""A column that holds nothing else is not shown."""
 
 
 @dataclass(frozen=True)
@@ -146,20 +156,40 @@ class LearnerQuestion(Quantity[Found]):
             return teachers.shuffled(seed)
         return teachers.least_first if self.teacher == "first" else teachers.least_helpful_first
 
+    @property
+    def _subject(self) -> str:
+        return "The learner" if self.learner == "best-share" else f"The learner '{self.learner}'"
+
+    @property
+    def _against(self) -> str:
+        return f"against {_TEACHERS_IN_WORDS[self.teacher] if isinstance(self.teacher, str) else 'your teacher'}"
+
+    def scope(self, run: Run) -> Iterator[str]:
+        yield from scope.of_hypotheses(self.usable_hypotheses)
+        yield from super().scope(run)
+        if self.q is not None:
+            yield f"The learner takes q = {show(self.q)}."
+        if self.teacher == "random":
+            yield f"The teacher draws with seed {run.seed}."
+
     def _told(self, transcript: Transcript) -> str:
         """How a run ended, and how it departs from Figure 1 with exact counts."""
         queries, share = len(transcript.rounds), f"a share of {show(self.threshold or 0)}"
+        so_far = f"has asked {counted(queries, 'queries')} so far {self._against}, and has not finished"
+        after = "After this sample, no" if transcript.sample else "No"
         sentences = [
             {
-                Ending.NOT_YET: f"The target is not identified after {counted(queries, 'queries')}.",
-                Ending.IDENTIFIED: f"The learner identifies the target with {queries_asked(queries)}.",
+                Ending.NOT_YET: f"{self._subject} {so_far if queries else 'has not asked its first query yet'}.",
+                Ending.IDENTIFIED: (
+                    f"{self._subject} identifies the target with {queries_asked(queries)}, {self._against}."
+                ),
                 Ending.OUTSIDE_CLASS: "The target is outside the class: no concept fits this sample of it.",
                 Ending.NOT_A_HYPOTHESIS: (
                     "The learner never identifies the target: no concept that fits this sample is a hypothesis."
                 ),
-                Ending.Q_TOO_SMALL: f"After this sample, no hypothesis has {share}: q is too small.",
+                Ending.Q_TOO_SMALL: f"{after} hypothesis has {share}: q is too small.",
                 Ending.NO_GUARANTEE: (
-                    f"After this sample, Cons is too large to count, and the draws guarantee no hypothesis {share}."
+                    f"Too many concepts are left to count, and the draws guarantee no hypothesis {share}."
                 ),
             }[transcript.ending]
         ]
@@ -199,7 +229,11 @@ class LearnerQuestion(Quantity[Found]):
 
     def layout(self, details: Details) -> Iterator[Part]:
         exact = details.get("confidence") == 1  # the rounds then show all that the bound rests on
-        return super().layout(without(details, "confidence", "query_bound") if exact else details)
+        shown = without(details, "confidence", "query_bound") if exact else dict(details)
+        rounds = details.get("rounds", ())
+        usual = [key for key, value in _USUAL_IN_A_ROUND.items() if all(row[key] == value for row in rounds)]
+        hidden = usual if self.verbose else [*usual, "oracle_calls"]
+        return super().layout(shown | {"rounds": [without(row, *hidden) for row in rounds]})
 
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {

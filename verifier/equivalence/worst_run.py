@@ -28,8 +28,6 @@ from verifier.model.sample import NO_SAMPLE
 from verifier.oracles.automatic import Automatic
 from verifier.present.wording import amount
 
-_TEACHERS = {"adversary": "the greedy teacher", "first": "the teacher who gives the least counterexample"}
-
 
 @dataclass(frozen=True)
 class Longest:
@@ -52,7 +50,7 @@ class WorstRun(LearnerQuestion[Longest]):
     The teacher `worst` tries every counterexample.
     """
 
-    title = "the worst run"
+    title = "the number of queries in the worst run"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -134,17 +132,13 @@ class WorstRun(LearnerQuestion[Longest]):
         if longest.transcript is not None and longest.transcript.ending is not Ending.IDENTIFIED:
             return self._told(longest.transcript)
         queries = int(result.lower.value)
-        if longest.transcript is None:
-            return f"Some target takes at least {counted(queries, 'queries')}."
         if not longest.repeated:
             return f"The oracles do not repeat their answers, so all that is known is a run of {queries} queries."
-        sentence = f"The learner's worst run takes {amount(queries, result.upper.value)} queries."
+        sentence = f"{self._subject} takes {amount(queries, result.upper.value)} queries at worst, {self._against}."
         if result.value is not None:
             several = self.target is None and longest.concepts > 1
             targets = f"each of the {longest.concepts} targets" if several else "the target"
-            teacher = _TEACHERS.get(str(self.teacher), f"the random teacher with seed {longest.seed}")
-            against = "" if self.teacher == "worst" else f", against {teacher}"
-            sentence = f"The learner identifies {targets} with at most {queries_asked(queries)}{against}."
+            sentence = f"{self._subject} identifies {targets} with at most {queries_asked(queries)}, {self._against}."
         return " ".join([sentence, *self._conditions(longest)])
 
     def _conditions(self, longest: Longest) -> Iterator[str]:

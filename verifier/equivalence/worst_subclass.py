@@ -33,6 +33,7 @@ from verifier.model.matrix import Matrix
 from verifier.model.numbers import counted, show
 from verifier.model.run import Run
 from verifier.model.sample import Sample
+from verifier.present.parts import Details, Part, without
 from verifier.questions import conventions
 
 
@@ -50,7 +51,7 @@ class Subclass:
 class WorstSubclass(GameQuestion[Subclass]):
     """The least best share over subclasses of two or more concepts: φ, on which Gavaldà 1994 bounds the queries."""
 
-    title = "the worst subclass"
+    title = "the best share in the worst subclass"
     rules = (conventions.COUNTING, conventions.HYPOTHESES)
 
     @property
@@ -93,19 +94,19 @@ class WorstSubclass(GameQuestion[Subclass]):
 
     def headline(self, result: Result[Subclass]) -> str:
         if result.no:
-            return "Fewer than two concepts are left, so there is no subclass to judge."
+            return "There are fewer than two concepts, so there is no subclass to judge."
         if (worst := result.found) is None:
             return super().headline(result)
         members = counted(worst.members.bit_count(), "concepts")
         if result.upper.value < worst.value:  # by an inequality
-            return (
-                f"The worst subclass has a value of {'at most ' if result.value is None else ''}"
-                f"{show(result.upper.value)}. The subclass shown, of {members}, reaches only {show(worst.value)}."
-            )
+            return f"{super().headline(result)} The subclass shown, of {members}, reaches only {show(worst.value)}."
         return (
-            f"The worst subclass has a value of {'at most ' if result.value is None else ''}{show(worst.value)}: each "
-            f"hypothesis has a label that at most this share of its {members} have."
+            f"{super().headline(result)} In the subclass shown, of {members}, every hypothesis has a point at which "
+            f"it agrees with at most {show(worst.value)} of them."
         )
+
+    def layout(self, details: Details) -> Iterator[Part]:
+        return super().layout(without(details, "fingerprint_points"))  # an entry for every hypothesis
 
     def _fingerprint(self, literal: int) -> Json:
         return {"point": self.concepts.domain.name(literal >> 1), "label": ~literal & 1}

@@ -34,7 +34,9 @@ from verifier.model.numbers import Rational, show
 from verifier.model.run import Run, ticking
 from verifier.oracles.automatic import listing_of
 from verifier.present.parts import Details, Part, parts_of
+from verifier.present.wording import shortened
 from verifier.questions.question import ClassQuestion
+from verifier.questions.scope import distribution_named
 from verifier.statistical.functions import signs
 
 if TYPE_CHECKING:
@@ -233,8 +235,17 @@ class ChanceOfSuccess(ClassQuestion[WorstCase]):
     def headline(self, result: Result[WorstCase]) -> str:
         if result.found is None:
             return "The class is empty, so no target can fail." if result.value else super().headline(result)
-        uniform = self.distribution_name == "uniform"
-        return evolution_headline(result, self.fitness, ever=self.ever, anywhere=self.start == "any", uniform=uniform)
+        under = distribution_named(self.distribution_name)
+        return evolution_headline(result, self.fitness, under, ever=self.ever, anywhere=self.start == "any")
+
+    def scope(self, run: Run) -> Iterator[str]:
+        if self.landscape_name:
+            yield f"The algorithm is the landscape {shortened(self.landscape_name)}."
+        elif learner := setup.source_name(self.learner):
+            yield f"The algorithm is compiled from the learner '{shortened(learner)}'."
+        if self.start not in (None, "any"):
+            yield f"It starts at the state {shortened(self.start)}."
+        yield from super().scope(run)
 
     def details(self, result: Result[WorstCase]) -> Json:
         return evolution_details(result, self._runs, self.concepts.domain)

@@ -11,7 +11,7 @@ from verifier.evolution.worst_case import WorstCase
 from verifier.model.bounds import Result
 from verifier.model.numbers import counted, show
 from verifier.present.parts import Details, Number, Part, parts_of, without
-from verifier.present.wording import between, decimal
+from verifier.present.wording import between, decimal, readable
 
 _SUCCESS = "success is a performance above 1 - ε"
 _ESTIMATES = "the current state's one estimate is the baseline for all its neighbours"
@@ -23,10 +23,12 @@ _COMPARED = {True: " That is at least 1 - ε.", False: " That is less than 1 - �
 _MOST_GENERATIONS = 12
 
 
-def evolution_headline(result: Result[WorstCase], fitness: str, *, ever: bool, anywhere: bool, uniform: bool) -> str:
-    """The sentence for a result that has a worst case.
+def evolution_headline(
+    result: Result[WorstCase], fitness: str, distribution: str, *, ever: bool, anywhere: bool
+) -> str:
+    """The sentence for a result that has a worst case, with the distribution in words.
 
-    The flags say whether success counts at any generation, every start was tried, and the distribution is uniform.
+    The flags say whether success counts at any generation, and whether every start was tried.
     """
     assert result.found
     conditions = result.found.conditions
@@ -40,20 +42,20 @@ def evolution_headline(result: Result[WorstCase], fitness: str, *, ever: bool, a
     # What "worst" ranges over is less than the definition of evolvability asks for.
     scope = counted(conditions.targets, "targets") + (" and every start" if anywhere else "")
     vacuous = " A constant function already succeeds on every target." if conditions.vacuous else ""
-    under = "every" if result.found.distribution else "the uniform" if uniform else "the given"
+    under = "every distribution" if result.found.distribution else distribution
+    seen = (
+        f"{fitness} fitness" if conditions.samples is None else f"fitness from {counted(conditions.samples, 'samples')}"
+    )
     return (
         f"The worst chance of success {when} is {chance} "
-        f"It covers {scope}, under {under} distribution, with {fitness} fitness.{vacuous}"
+        f"It covers {scope}, under {under}, with ε = {show(conditions.epsilon)} and {seen}.{vacuous}"
     )
 
 
 def _probability(lower: Fraction, upper: Fraction) -> str:
-    if lower != upper:
-        return between(decimal(lower, places=DECIMALS), decimal(upper, up=True, places=DECIMALS))
-    if lower.denominator <= 10**DECIMALS:
-        return show(lower)
-    digits = f"{decimal(lower, places=DECIMALS)}..." if lower * 10**DECIMALS >= 1 else f"below 10^-{DECIMALS}"
-    return f"{digits}, an exact fraction of {len(show(lower).partition('/')[2])} digits"
+    if lower == upper:
+        return readable(lower)
+    return between(decimal(lower, places=DECIMALS), decimal(upper, up=True, places=DECIMALS))
 
 
 def evolution_parts(details: Details) -> Iterator[Part]:
@@ -65,7 +67,7 @@ def evolution_parts(details: Details) -> Iterator[Part]:
         + (", so this experiment is vacuous" if details["vacuous"] else "")
     )
     if rows := shown.get("by_generation"):
-        shown["by_generation"] = _some_generations(rows)
+        shown["by_generation"] = some_generations(rows)
     if "traps" in shown:
         shown["traps"] = [{**trap, "chance": Number(decimal(trap["chance"], places=9))} for trap in shown["traps"]]
     if "interval" in shown:
@@ -73,12 +75,18 @@ def evolution_parts(details: Details) -> Iterator[Part]:
     return parts_of(shown)
 
 
-def _some_generations(rows: Sequence[Details]) -> list[Details]:
+def some_generations(rows: Sequence[Details]) -> list[Details]:
     """A few of those at which the chance changes, and the last."""
     bounds = [_outwards(row["lower"], row["upper"]) for row in rows]
     changes = [k for k in range(len(rows)) if not k or bounds[k] != bounds[k - 1]]
     kept = sorted({*changes[:: math.ceil(len(changes) / _MOST_GENERATIONS)], len(rows) - 1})
+    if all(row["upper"] - row["lower"] <= Fraction(1, 10**DECIMALS) for row in rows):
+        return [{"generation": rows[k]["generation"], "chance": _rounded(rows[k]["lower"])} for k in kept]
     return [{"generation": rows[k]["generation"], "at_least": bounds[k][0], "at_most": bounds[k][1]} for k in kept]
+
+
+def _rounded(chance: Fraction) -> Number:
+    return Number(f"{float(chance):.6f}")
 
 
 def _outwards(lower: Fraction, upper: Fraction) -> tuple[Number, Number]:

@@ -14,7 +14,7 @@ from verifier.families.basis import Basis
 from verifier.margins import boosting
 from verifier.margins.margin import Margin, first_bounds
 from verifier.margins.orbits import NO_COVER, Cover
-from verifier.margins.question import BasisQuestion, about_one
+from verifier.margins.question import UNCORRELATED, BasisQuestion, about_one
 from verifier.margins.votes import VoteSearch
 from verifier.model import bits
 from verifier.model.bounds import ZERO, Bound, Ground, Result
@@ -97,11 +97,13 @@ class ClassMargin(BasisQuestion[Margins]):
     def headline(self, result: Result[Margins]) -> str:
         sentence, vote = super().headline(result), result.found.vote if result.found else None
         if result.value == math.inf:
-            return "The class is empty, so its margin is inf."
+            return "The class is empty, so its margin is infinite."
         if result.value == 0:
-            sentence = "The margin is 0: under the distribution, the concept is uncorrelated with the whole basis."
+            sentence = f"The margin is 0: {UNCORRELATED}."
+        elif (result.lower.value, result.upper.value) == (0, 1):
+            sentence = self._no_bound_yet
         if vote:
-            return f"{sentence} The concept is the majority of {counted(len(vote), 'votes')}."
+            return f"{sentence} The concept shown is the majority of {counted(len(vote), 'votes')}."
         return sentence if vote is None else f"{sentence} No majority vote computes it."
 
     def details(self, result: Result[Margins]) -> Json:

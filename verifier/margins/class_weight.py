@@ -12,7 +12,7 @@ from verifier.families.basis import Basis
 from verifier.families.threshold.definition import Thresholds, VotingRule
 from verifier.formats.question import question_to_data
 from verifier.margins.orbits import NO_COVER, Cover
-from verifier.margins.question import BasisQuestion, about_one
+from verifier.margins.question import UNCORRELATED, BasisQuestion, about_one
 from verifier.margins.votes import VoteSearch
 from verifier.margins.weight import BRANCHES, Weight, total
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
@@ -86,7 +86,7 @@ class ClassWeight(BasisQuestion[Weights]):
 
     def headline(self, result: Result[Weights]) -> str:
         if result.value == math.inf:
-            return "The weight is inf: under the distribution, the concept is uncorrelated with the whole basis."
+            return f"No weights are enough: {UNCORRELATED}."
         return "The class is empty, so its weight is 0." if result.value == 0 else super().headline(result)
 
     def details(self, result: Result[Weights]) -> Json:

@@ -17,8 +17,11 @@ from verifier.model.data import Json
 from verifier.model.domain import Cube
 from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE
+from verifier.present.wording import shortened
 from verifier.quantities.quantity import Quantity
 from verifier.questions.conventions import THRESHOLDS
+
+UNCORRELATED = "under the distribution shown, the concept shown is uncorrelated with the whole basis"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,11 @@ class BasisQuestion(Quantity[Found]):
         if self.basis is None and not isinstance(domain := self.concepts.domain, Cube):
             raise Undefined(f"there is a default basis only on the cube, and the class is on {domain}")
         return Basis(self.concepts.domain, self.basis)
+
+    def scope(self, run: Run) -> Iterator[str]:
+        if self.basis is not None:
+            yield f"The basis is {shortened(self.basis)}."
+        yield from super().scope(run)
 
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {"basis": self.voters}

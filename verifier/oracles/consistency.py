@@ -76,11 +76,17 @@ class Consistency(SampleQuestion[Fit]):
         fit, lower = result.found or Fit(), show(result.lower.value)
         subject, fits = self._wording(fit.member)
         if result.found is None:
-            return f"It is not known whether anything {fits}."
+            return f"It is not decided yet whether a concept {fits}."
+        if fit.member is None and not result.no:
+            excluded = f", but none of size below {lower} does" if result.lower.value else ""
+            return f"It is not decided yet whether a concept {fits}{excluded}."
         if fit.member is None:
-            return f"{subject} of the class {fits}." if result.no else f"Nothing of size below {lower} {fits}."
-        least = f", and none has size below {lower}" if result.value is None else ", and none is smaller"
-        others = {None: "", True: " No other concept fits.", False: " So does another."}[fit.unique]
+            return f"{subject} of the class {fits}."
+        least = ", and none is smaller"
+        if result.value is None:
+            least = f", and none has size below {lower}" if result.lower.value else ", and may not be the smallest"
+        undecided = " It is not decided yet whether another does." if self.unique else ""
+        others = {None: undecided, True: " No other concept fits.", False: " So does another."}[fit.unique]
         return f"{subject} {fits}{least if self.smallest else ''}.{others}"
 
     def details(self, result: Result[Fit]) -> Json:
@@ -173,11 +179,11 @@ class FittingSample(Consistency):
         sized = f"with {counted(size, measure)}" if measure.endswith("s") else f"of {measure} {size}"
         return f"A concept {sized}", "fits the sample"
 
-    def headline(self, result: Result[Fit]) -> str:
-        sentence, domain = super().headline(result), self.concepts.domain
-        if self.cut and isinstance(domain, Words) and domain.length is not None:
-            return f"{sentence} The sample is only the words of at most {counted(domain.length, 'letters')}."
-        return sentence
+    def scope(self, run: Run) -> Iterator[str]:
+        if self.cut and isinstance(domain := self.concepts.domain, Words) and domain.length is not None:
+            yield f"The sample is only the words of at most {counted(domain.length, 'letters')}."
+        else:
+            yield from super().scope(run)
 
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {"sample": self.sample}

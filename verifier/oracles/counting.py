@@ -17,8 +17,10 @@ from verifier.model.errors import BadInput
 from verifier.model.numbers import Value, counted, show
 from verifier.model.run import Run
 from verifier.oracles.question import SampleQuestion
+from verifier.present.wording import is_huge, leading_digits
 
 _LABELS_TO_CONFIRM = 2**14
+_LONG_COUNT = 10**12
 
 
 class Method(NamedTuple):
@@ -37,6 +39,8 @@ class Count(SampleQuestion[Method]):
     """An estimate is within a factor 1 + this."""
     confidence: Fraction = Fraction(4, 5)
     """The least chance that it is."""
+
+    title = "the number of concepts"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -91,15 +95,22 @@ class Count(SampleQuestion[Method]):
         if result.estimate and result.estimate.tolerance:
             measure = result.found.measure if result.found else CONCEPTS
             return (
-                f"{subject} about {counted(round(result.estimate.value), measure)}: "
+                f"{subject} about {_number_of(result.estimate.value, measure)}: "
                 f"within a factor {show(1 + self.tolerance)}, with probability at least {show(self.confidence)}."
                 + ("" if measure == CONCEPTS else " A concept may have many, so this is no count of concepts.")
             )
-        return f"{subject} {'at least ' if result.value is None else ''}{_concepts(result.lower.value)}."
+        if result.value is None and not result.lower.value:
+            return self._no_bound_yet
+        count = result.lower.value
+        sentence = f"{subject} {'at least ' if result.value is None else ''}{_number_of(count, CONCEPTS)}."
+        is_long = _LONG_COUNT <= count < math.inf and not is_huge(count)
+        return f"{sentence} That is {leading_digits(count)}." if is_long else sentence
 
     def details(self, result: Result[Method]) -> Json:
         return {} if result.found is None else result.found._asdict()
 
 
-def _concepts(number: Value) -> str:
-    return "infinitely many concepts" if number == math.inf else counted(round(number), "concepts")
+def _number_of(number: Value, things: str) -> str:
+    if number == math.inf:
+        return f"infinitely many {things}"
+    return f"{leading_digits(number)} {things}" if is_huge(number) else counted(round(number), things)

@@ -29,7 +29,9 @@ class ListOfConcepts(SampleQuestion[Explicit]):
         yield Result.without_value(Explicit(listing.matrix.domain, listing.matrix.rows, names))
 
     def headline(self, result: Result[Explicit]) -> str:
-        return "The listing is not complete." if result.found is None else f"{result.found}."
+        if result.found is None:
+            return "The concepts are not listed yet."
+        return f"{result.found}{', which are those that fit the sample' if self.sample else ''}."
 
     def details(self, result: Result[Explicit]) -> Json:
         if (listed := result.found) is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles.automatic import engine_named
 from verifier.oracles.engine import Engine
-from verifier.questions import conventions
+from verifier.questions import conventions, scope
 from verifier.questions.question import ClassQuestion
 
 
@@ -29,6 +30,10 @@ class SampleQuestion(ClassQuestion[Found]):
     @cached_property
     def oracle(self) -> Engine:
         return engine_named(self.engine)(self.concepts)
+
+    def scope(self, run: Run) -> Iterator[str]:
+        yield from super().scope(run)
+        yield from scope.of_labels(self.sample)
 
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {"sample": self.sample or None}

@@ -35,7 +35,7 @@ def hasse_diagram(answer: Answer) -> Figure:
     across = _spread(level, list(paths.values()))
     width, height = 2 * max(across.values()) + 1, max(level.values()) + 1
     figure = Page((max(6, _INCHES_ACROSS * width), 0.8 + _INCHES_UP * height), layout="constrained")
-    figure.suptitle(order.caption(cast(Relations, answer.asked).scope), fontsize=10)
+    figure.suptitle(order.caption(cast(Relations, answer.asked).scope_text), fontsize=10)
     axes = figure.add_subplot(xlim=(-width / 2, width / 2), ylim=(-0.5, height - 0.5))
     axes.set_axis_off()
     for edge, path in paths.items():

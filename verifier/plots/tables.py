@@ -13,9 +13,10 @@ from matplotlib.ticker import MaxNLocator
 
 from verifier.formats.series import setting_text
 from verifier.plots.page import BLUE, GREY, ORANGE, label, page
+from verifier.quantities.profile import is_blank
 from verifier.questions.answer import Answer
 from verifier.tables.question import Tabulation
-from verifier.tables.rows import Row, is_blank, series_in
+from verifier.tables.rows import Row, series_in
 
 _COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#000000", "#e69f00")
 _MARKERS = "osDvP"

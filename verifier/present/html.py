@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from html import escape
 
-from verifier.present.parts import Line, Notation, Part, Phrase, Report, Table
+from verifier.present.parts import Hint, Line, Notation, Part, Phrase, Report, Table
 
 _MOST_ROWS = 200
 # These classes keep MathJax, in its old and new versions, away from users' dollar signs.
@@ -44,6 +44,5 @@ def _row(tag: str, cells: Iterable[str]) -> str:
 
 
 def _phrase(phrase: Phrase) -> str:
-    return "".join(
-        f"<code>{escape(piece)}</code>" if isinstance(piece, Notation) else escape(piece) for piece in phrase
-    )
+    shown = (piece for piece in phrase if not isinstance(piece, Hint))
+    return "".join(f"<code>{escape(piece)}</code>" if isinstance(piece, Notation) else escape(piece) for piece in shown)

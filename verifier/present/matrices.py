@@ -20,7 +20,7 @@ def class_parts(matrix: Matrix, names: Sequence[str]) -> Iterator[Part]:
         [phrase(names[row] if names else row + 1), *(phrase(int(column[row])) for column in columns)]
         for row in range(len(corner))
     ]
-    yield Table("", ["concept", *(printable(matrix.domain.name(point)) for point in points)], rows)
+    yield Table("", ["concept", *(printable(matrix.domain.name(point)) for point in points)], rows, keys=1)
     if (len(rows), len(points)) != (len(matrix), matrix.width):
         yield Paragraph(
             f"Only the first {counted(len(rows), 'concepts')} and {counted(len(points), 'points')} are shown."

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 from verifier.model.numbers import show
 from verifier.present.escaping import printable
+from verifier.present.wording import leading_digits
 
 _MOST_ITEMS = 64
 _MOST_CHARACTERS = 2000
+_LONGEST_LIST = 800
 
 
 class Number(str):
@@ -29,6 +31,14 @@ class Notation(str):
 
 class Algebra(str):
     """A sum of products of whole numbers and variables that we wrote, such as `2*x1*x2 - 1`."""
+
+
+class Claim(str):
+    """A claim about parameters, such as `eq == n + 2`."""
+
+
+class Hint(str):
+    """A pointer to an option of the command, which only a terminal shows."""
 
 
 Details = Mapping[str, Any]
@@ -55,6 +65,8 @@ class Table:
     rows: Sequence[Sequence[Phrase]]
     numeric: Collection[int] = ()
     """The columns that hold numbers, and so are aligned on the right."""
+    keys: int = 0
+    """So many columns name the rows. If there are any, a wide table is cut into several, which repeat them."""
 
 
 @dataclass(frozen=True)
@@ -98,18 +110,36 @@ def table(title: str, records: Sequence[Mapping[str, Any]]) -> Table:
     return Table(title, list(map(_words, keys)), [[phrase(record.get(key)) for key in keys] for record in records])
 
 
+def in_blocks(whole: Table, widths: Sequence[float], room: float) -> Iterator[Table]:
+    """The table, or if it has keys, as many as it takes for the columns of these widths to fit in the room."""
+    keys = list(range(whole.keys))
+    blocks = [list(keys)]
+    for column in range(whole.keys, len(whole.head)):
+        if keys and blocks[-1] != keys and sum(widths[at] for at in (*blocks[-1], column)) > room:
+            blocks.append(list(keys))
+        blocks[-1].append(column)
+    for block in blocks:
+        yield replace(
+            whole,
+            head=[whole.head[at] for at in block],
+            rows=[[row[at] for at in block] for row in whole.rows],
+            numeric=[place for place, at in enumerate(block) if at in whole.numeric],
+        )
+
+
 def phrase(detail: Any) -> Phrase:
     """A detail as printable pieces: a number, a text, or the first items of a collection between commas."""
     if not _is_collection(detail):
         return _single(detail)
     pieces: list[str] = []
-    for item in islice(detail, _MOST_ITEMS):
+    for shown, item in enumerate(islice(detail, _MOST_ITEMS + 1)):
+        if shown == _MOST_ITEMS or sum(map(len, pieces)) > _LONGEST_LIST:
+            pieces += [f", ... ({len(detail):,} in all", Hint(", with --json"), ")"]
+            break
         if isinstance(detail, Mapping):
             pieces += [", ", f"{printable(str(item))} = ", *_nested(detail[item])]
         else:
             pieces += [", ", *_nested(item)]
-    if len(detail) > _MOST_ITEMS:
-        pieces.append(f", ... ({len(detail)} in all, with --json)")
     return tuple(pieces[1:])
 
 
@@ -121,11 +151,13 @@ def _single(item: Any) -> Phrase:
     if item is None:
         return ("-",)
     if isinstance(item, Fraction | int | float) and not isinstance(item, bool):
-        item = Number(show(item))
+        if len(digits := show(item)) > _LONGEST_LIST:
+            return (Number(leading_digits(item)), Hint(" (in full with --json)"))
+        return (Number(digits),)
     text = str(item)
     if len(text) > _MOST_CHARACTERS:
-        return (printable(text[:_MOST_CHARACTERS]), " ... (in full with --json)")
-    if isinstance(item, Number | Notation | Algebra):
+        return (printable(text[:_LONGEST_LIST]), " ...", Hint(" (in full with --json)"))
+    if isinstance(item, Number | Notation | Algebra | Claim):
         return (item,)
     return (printable(text) if isinstance(item, str | bool) else Notation(printable(text)),)
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -11,14 +12,15 @@ from functools import cached_property
 from typing import Any
 
 from verifier.families.base import Listing
-from verifier.model.bounds import Result, Undefined
+from verifier.model.bounds import Ground, Result, Undefined
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput, OutOfMemory, OutOfTime, Stopped, TooLarge, unknown_name
 from verifier.model.memory import give_back
+from verifier.model.numbers import counted
 from verifier.model.run import Run, Spent
 from verifier.oracles.automatic import listing_of
-from verifier.present.parts import Details, Line, Part, Phrase, Table, parts_of, phrase, without
+from verifier.present.parts import Details, Hint, Line, Part, Phrase, Table, parts_of, phrase, without
 from verifier.present.wording import amount
 from verifier.quantities.evaluating import numeric_results, with_budget
 from verifier.quantities.quantity import Quantity
@@ -46,6 +48,7 @@ _STEPS_BEFORE_A_PAUSE, _SHARE_FOR_A_PAUSE = 5 * 10**5, 0.25
 _NOT_REACHED, _BUDGET_SPENT = "not reached", "its budget of work was spent"
 _SHORT_WITNESSES = ("shattered", "centre", "concept", "function", "sample", "flips", "pair")
 _LONGEST_WITNESS = 60
+_MOST_BOUNDS = 3
 
 
 def parameter_names(only: str | Iterable[str] | None) -> tuple[str, ...]:
@@ -130,22 +133,17 @@ class Profile(ClassQuestion[Answers]):
             yield entries
 
     def headline(self, result: Result[Answers]) -> str:
-        answers = (result.found or {}).values()
-        undecided = sum(answer.status == "bounds" for answer in answers)
-        undefined = sum(answer.bounds is None for answer in answers)
-        if not undecided and not undefined:
-            return f"All {len(answers)} parameters are settled."
-        clauses = [f"{len(answers) - undecided - undefined} of {len(answers)} parameters are settled"]
-        clauses += [f"{undefined} undefined"] if undefined else []
-        clauses += ["and the rest have bounds"] if undecided else []
-        return ", ".join(clauses) + "."
+        return progress(list((result.found or {}).items()), "parameters")
 
     def details(self, result: Result[Answers]) -> Json:
         return {"parameters": result.found}
 
     def layout(self, details: Details) -> Iterator[Part]:
-        rows = [[phrase(name), *_value_and_witness(answer)] for name, answer in details["parameters"].items()]
+        answers = details["parameters"].items()
+        rows = [[phrase(name), value_phrase(name, answer), _witness_phrase(answer)] for name, answer in answers]
         yield Table("", ["parameter", "value", "witness"], rows)
+        if any(row[2][0].startswith("(") for row in rows):
+            yield Line("witnesses in brackets", ("too long to show here", Hint("; --json has them")))
         if spent := [
             name for name, each in details["parameters"].items() if each.details.get("stopped") == _BUDGET_SPENT
         ]:
@@ -290,14 +288,47 @@ def parameter_answer(name: str, question: Quantity[Any], result: Result[Any], de
     return Answer(copy(question), result, f"{name} is {value}.", details)
 
 
-def _value_and_witness(answer: Answer) -> tuple[Phrase, Phrase]:
+def is_blank(answer: Answer) -> bool:
+    """Whether nothing is known of a parameter, not even that it has a value."""
+    return answer.status == "bounds" and all(bound.ground is Ground.DEFINITION for bound in answer.bounds or ())
+
+
+def progress(answers: Sequence[tuple[str, Answer]], things: str) -> str:
+    """How many of these named answers are settled, and the bounds on the first few that are not."""
+    undefined = sum(answer.bounds is None for _, answer in answers)
+    blank = sum(is_blank(answer) for _, answer in answers)
+    bounded = [(name, answer) for name, answer in answers if answer.status == "bounds" and not is_blank(answer)]
+    settled, count = len(answers) - undefined - blank - len(bounded), len(answers)
+    if settled == count:
+        return f"All {count} {things} are settled." if count != 1 else f"The {things[:-1]} is settled."
+    if blank == count:
+        return f"No bound on {f'the {things[:-1]}' if count == 1 else f'any of the {count} {things}'} is proved yet."
+    others = {"with bounds": len(bounded), "with no bound yet": blank, "undefined": undefined}
+    clauses = [f"{settled} of {counted(count, things)} {'is' if settled == 1 else 'are'} settled"]
+    sentence = ", ".join([*clauses, *(f"{number} {state}" for state, number in others.items() if number)])
+    bounds = [f"{name} is {amount(a.result.lower.value, a.result.upper.value)}" for name, a in bounded[:_MOST_BOUNDS]]
+    return f"{sentence}. So far, {'; '.join(bounds)}." if bounds else f"{sentence}."
+
+
+def value_phrase(name: str, answer: Answer) -> Phrase:
+    """What a profile shows of the parameter's value."""
     if answer.bounds is None:
-        return phrase("undefined"), phrase(answer.undefined)
-    lower, upper = phrase(answer.lower), phrase(answer.upper)
-    witness = _short_witness(answer.details)
+        return phrase("undefined")
+    if answer.status == "exact":
+        is_condition = name in PARAMETERS and PARAMETERS[name].is_condition
+        return phrase(("yes" if answer.value else "no") if is_condition else answer.value)
+    if is_blank(answer):
+        return phrase("?")
+    lower = phrase(answer.lower)
+    return ("at least ", *lower) if answer.upper == math.inf else (*lower, " to ", *phrase(answer.upper))
+
+
+def _witness_phrase(answer: Answer) -> Phrase:
+    if answer.bounds is None:
+        return phrase(answer.undefined)
     if rules := [bound.steps[-1] for bound in answer.bounds if bound.steps]:
-        witness = f"by {' and '.join(rules)}"  # the witness bears out weaker bounds
-    return lower if lower == upper else (*lower, " to ", *upper), phrase(witness)
+        return phrase(f"by {' and '.join(rules)}")  # the witness bears out weaker bounds
+    return phrase(_short_witness(answer.details))
 
 
 def _short_witness(details: Details) -> str:
@@ -309,4 +340,4 @@ def _short_witness(details: Details) -> str:
     text = "; ".join(f"{part.title}: {''.join(part.phrase)}" for part in short if isinstance(part, Line))
     if text and len(text) <= _LONGEST_WITNESS:
         return text
-    return f"with --json: {', '.join(witness).replace('_', ' ')}" if witness else ""
+    return f"({', '.join(witness).replace('_', ' ')})" if witness else ""

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NoReturn
 
-from verifier.model.bounds import Bound, Estimate, Result, Verdict
+from verifier.model.bounds import Bound, Estimate, Ground, Result, Verdict
 from verifier.model.certificate import Certificate
 from verifier.model.data import FrozenMap, Json, plain
 from verifier.model.numbers import Value
 from verifier.model.run import current_run
 from verifier.present.escaping import printable
-from verifier.present.parts import Line, Report, phrase
+from verifier.present.parts import Line, Part, Report, phrase
 from verifier.present.text import as_text
+from verifier.present.wording import is_huge
 from verifier.questions.question import Question
+
+_GROUNDS_IN_WORDS = {
+    Ground.SOLVER: "a solver's answer, which was not rechecked",
+    Ground.WITNESS: "a witness checked in exact arithmetic",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -110,14 +117,33 @@ class Answer:
 
     def report(self) -> Report:
         """What people see, before it becomes text, LaTeX or HTML."""
-        return Report(printable(self.summary), list(self.asked.layout(self.details)), list(self._footing()))
+        parts: list[Part] = [*self._huge_numbers(), *self.asked.layout(self.details)]
+        parts.sort(key=lambda part: not (isinstance(part, Line) and part.title == "stopped"))  # it explains the rest
+        return Report(printable(self.summary), parts, list(self._footing()))
+
+    def _huge_numbers(self) -> Iterator[Line]:
+        """The exact value, where the sentence has only its first digits."""
+        if self.status == "exact" and self.value is not None and is_huge(self.value):
+            yield Line("exact value", phrase(self.value))
+
+    def _grounds(self) -> str:
+        """What the bounds rest on, without those that hold of any class and so rest on nothing."""
+        if self.bounds is None or self.status == "estimate":
+            return ""
+        said = {
+            side: _GROUNDS_IN_WORDS.get(bound.ground, bound.ground)
+            for side, bound, trivial in zip(("lower", "upper"), self.bounds, (0, math.inf), strict=True)
+            if bound.ground is not Ground.DEFINITION and (self.status == "exact" or bound.value != trivial)
+        }
+        if len(said) == 2 and said["lower"] == said["upper"]:
+            return str(said["lower"])
+        return "; ".join(f"{ground} ({side} bound)" for side, ground in said.items())
 
     def _footing(self) -> Iterator[Line]:
         if self.question:
             yield Line("question", phrase(self.question))
-        if self.bounds and self.status != "estimate":
-            lower, upper = (bound.ground for bound in self.bounds)
-            yield Line("rests on", phrase(lower if lower == upper else f"{lower} (lower); {upper} (upper)"))
+        if grounds := self._grounds():
+            yield Line("rests on", phrase(grounds))
         if self.conventions:
             yield Line("conventions", phrase("; ".join(self.conventions)))
 

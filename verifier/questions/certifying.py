@@ -66,11 +66,11 @@ def save(proof: Certificate[object], answer: Answer, path: PathLike, excuse: str
     if notes and excuse:
         notes.append(f" ({excuse})")
     if earlier := _with_a_better_bound(Path(path), stored):
-        kept = f"{path} is kept, since it has {_described(read_claims(earlier))}"
+        kept = f"{path} is kept, since {_described(read_claims(earlier))}"
         if _covers(earlier, stored):
-            return answer.noting(certificate=f"not written: {kept}, which is stronger")
+            return answer.noting(certificate=f"not written: {kept} stronger")
         path = _free_name(Path(path))
-        notes.append(f"; {kept}, which is stronger on one side")
+        notes.append(f"; {kept} stronger on one side")
     with writing(path) as stream:
         stream.write(text + "\n")
     return answer.noting(certificate=f"{path}{''.join(notes)}")
@@ -104,9 +104,9 @@ def _covers(proof: Json, other: Json) -> bool:
 
 def _described(claims: Mapping[str, Bounds]) -> str:
     if THE_VALUE not in claims:
-        return "other bounds"
+        return "its bounds are"
     lower, upper = claims[THE_VALUE]
-    return f"{'the' if lower == upper else 'a'} value {amount(lower, upper)}"
+    return f"it has {'the' if lower == upper else 'a'} value {amount(lower, upper)}, which is"
 
 
 def _free_name(path: Path) -> Path:

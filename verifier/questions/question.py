@@ -13,7 +13,8 @@ from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part, parts_of, without
-from verifier.present.wording import amount
+from verifier.present.wording import amount, readable
+from verifier.questions import scope
 from verifier.questions.conventions import of_domain
 
 
@@ -57,9 +58,19 @@ class Question(ABC, Generic[Found]):
 
     def headline(self, result: Result[Found]) -> str:
         """The result in a sentence, which claims only what is proved."""
-        if (result.lower, result.upper) == (self.unknown.lower, self.unknown.upper) and result.value is None:
-            return f"Nothing is known about {self.title} yet."
-        return f"{self.title[0].upper()}{self.title[1:]} is {amount(result.lower.value, result.upper.value)}."
+        lower, upper, unknown = result.lower.value, result.upper.value, self.unknown
+        if lower != upper and (lower, upper) == (unknown.lower.value, unknown.upper.value):
+            return self._no_bound_yet
+        value = f"at most {readable(upper)}" if unknown.lower.value == lower != upper else amount(lower, upper)
+        return f"{self.title[0].upper()}{self.title[1:]} is {value}."
+
+    @property
+    def _no_bound_yet(self) -> str:
+        return f"No bound on {self.title} is proved yet."
+
+    def scope(self, run: Run) -> Iterator[str]:
+        """Sentences to follow the headline, on each choice that changes its meaning, such as a word length."""
+        return iter(())
 
     def details(self, result: Result[Found]) -> Json:
         """The keys that the answer adds to the usual ones, with points by name. It must be quick."""
@@ -94,6 +105,9 @@ class ClassQuestion(Question[Found]):
 
     def echo(self, run: Run) -> dict[str, object]:
         return {"class": self.concepts}
+
+    def scope(self, run: Run) -> Iterator[str]:
+        return scope.of_words(self.concepts.domain)
 
     def conventions(self, result: Result[Found]) -> tuple[str, ...]:
         return (*self.rules, *of_domain(self.concepts.domain))

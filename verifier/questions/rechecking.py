@@ -22,7 +22,7 @@ from verifier.model.errors import OutOfTime, Rejected, TooLarge
 from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part, parts_of, without
-from verifier.present.wording import amount
+from verifier.present.wording import amount, listed
 from verifier.questions.question import Question
 
 
@@ -104,10 +104,17 @@ class Recheck(Question[Accepted | str]):
             return "The certificate is not checked yet." if found is None else f"The certificate is rejected: {found}."
         if result.has_value:
             value = amount(result.lower.value, result.upper.value)
-            return f"The certificate is accepted: the value for {found.kind} is {value}."
-        exact = sum(lower == upper for lower, upper in found.values.values())
-        values = counted(len(found.values), "values")
-        return f"The certificate is accepted: it has {values} for {found.kind}, {exact} exact."
+            return f"The certificate is accepted: {_VALUES.get(found.kind, f'the value for {found.kind}')} is {value}."
+        if (found.kind, *found.values) in (("refute", "refuted"), ("find", "found")):
+            ((lower, upper),) = found.values.values()
+            if lower == upper:
+                sought = "refutes its claim" if found.kind == "refute" else "meets its condition"
+                scope = f"on at most {counted(found.question['points'], 'points')}"
+                return f"The certificate is accepted: {'a' if lower else 'no'} class {scope} {sought}."
+        exact, count = sum(lower == upper for lower, upper in found.values.values()), len(found.values)
+        bounded = [f"bounds on {counted(count - exact, 'values')}"] if exact < count else []
+        proved = listed([*([counted(exact, "exact values")] if exact or not bounded else []), *bounded])
+        return f"The certificate is accepted: it proves {proved}."
 
     def details(self, result: Result[Accepted | str]) -> Json:
         if not isinstance(found := result.found, Accepted):
@@ -129,8 +136,11 @@ class Recheck(Question[Accepted | str]):
         shown = dict(without(details, "trusted"))
         if "values" in details:
             shown["values"] = {name: amount(each["lower"], each["upper"]) for name, each in details["values"].items()}
-        if states := (asked := details.get("certified_question", {})).get("states"):  # too long to read here
-            shown["certified_question"] = {**asked, "states": f"{len(states):,}, listed in the file"}
+        asked = {key: part for key, part in details.get("certified_question", {}).items() if part is not None}
+        if states := asked.get("states"):  # too long to read here
+            asked["states"] = f"{len(states):,}, listed in the file"
+        if asked:
+            shown["certified_question"] = asked
         if trusted := details.get("trusted"):
             modules = trusted["modules"]
             beyond = [name for name in modules if not name.startswith("checker.")]
@@ -142,6 +152,24 @@ class Recheck(Question[Accepted | str]):
         return {"file": self.file}
 
 
+_VALUES = {
+    "consistent": "the size of the concept that fits",
+    "count": "the number of concepts",
+    "csq-dim": "the CSQ dimension",
+    "evolve": "the worst chance of success",
+    "fingerprint": "the best share",
+    "margin": "the margin",
+    "queries": "the number of queries that the best learner needs",
+    "run": "the number of queries in the run",
+    "sign-rank": "the sign-rank",
+    "smallest": "the least size that fits",
+    "threshold-degree": "the threshold degree",
+    "tradeoff": "the least d·|S|",
+    "weight": "the weight",
+    "worst-run": "the number of queries in the worst run",
+    "worst-subclass": "the best share in the worst subclass",
+}
+"""What the value of each kind of certificate is."""
 _REMARKS = ("worked_out_again", "theorems", "not_shown")
 
 

@@ -119,7 +119,8 @@ def answer_to(question: Question[Any], result: Result[Any], run: Run) -> Answer:
     with Run().active():
         details = question.details(result) | inequality_details(result)
         details |= {} if result.stopped is None else {"stopped": result.stopped}
-        summary, conventions = question.headline(result), question.conventions(result)
+        summary = " ".join([question.headline(result), *question.scope(run)])
+        conventions = question.conventions(result)
         return Answer(copy(question), result, summary, details, _echo(question.echo(run)), conventions)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,10 +14,10 @@ from verifier.formats.writing import PathLike
 from verifier.model.bounds import Result, Verdict
 from verifier.model.data import Json
 from verifier.model.errors import BadInput
-from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.present.escaping import printable
 from verifier.present.parts import Details, Paragraph, Part, parts_of, table, without
+from verifier.present.wording import listed, shortened
 from verifier.questions import conventions
 from verifier.questions.question import Question
 from verifier.solvers.workers import ordered_map
@@ -73,20 +72,34 @@ class Check(Question[Findings]):
 
     def headline(self, result: Result[Findings]) -> str:
         findings = result.found or ()
-        counts = Counter(finding.verdict for finding in findings)
-        hold = "holds" if counts["holds"] == 1 else "hold"
-        sentence = (
-            f"Of {counted(len(findings), 'statements')}, {counts['holds']} {hold} "
-            f"on every case tried; {counts['refuted']} refuted, {counts['unknown']} unknown."
-        )
+        single = len(findings) == 1
+        states = {"holds": "on every case tried", "refuted": "refuted", "unknown": "undecided"}
+        clauses = []
+        for verdict, state in states.items():
+            if count := sum(finding.verdict == verdict for finding in findings):
+                verb = ("holds", "hold") if verdict == "holds" else ("is", "are")
+                every = {1: "The statement", 2: "Both statements"}.get(count, f"All {count} statements")
+                subject = every if count == len(findings) else count
+                clauses.append(f"{subject} {verb[count > 1]} {state}")
+        sentence = f"{clauses[0]}." if len(clauses) == 1 else f"Of {len(findings)} statements, {listed(clauses)}."
         held = [finding.statement for finding in findings if finding.verdict == "holds"]
-        if repaired := 0 if self.as_printed else sum(statement.erratum is not None for statement in held):
-            sentence += f" For {repaired}, what holds is the repaired form, not the printed one."
-        if asymptotic := sum(statement.asymptotic for statement in held):
-            sentence += f" For {asymptotic}, only a finite ingredient was checked."
-        if unmet := sum(statement.unmet_premise is not None for statement in held):
-            sentence += f" For {unmet}, the instances are too small to meet the premise."
+        caveats = {
+            "what holds is the repaired form, not the printed one": sum(
+                statement.erratum is not None and not self.as_printed for statement in held
+            ),
+            "only a finite ingredient was checked": sum(statement.asymptotic for statement in held),
+            "the instances are too small to meet the premise": sum(each.unmet_premise is not None for each in held),
+        }
+        for caveat, count in caveats.items():
+            if count:
+                sentence += f" {caveat.capitalize()}." if single else f" For {count} of them, {caveat}."
         return sentence
+
+    def scope(self, run: Run) -> Iterator[str]:
+        if self.as_printed:
+            yield "The text is taken as printed."
+        if self.file is not None:
+            yield f"The instances are those of {shortened(self.file)}."
 
     def details(self, result: Result[Findings]) -> Json:
         return {"checks": [finding.to_data() for finding in result.found or ()]}

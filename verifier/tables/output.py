@@ -13,12 +13,24 @@ from verifier.formats.series import Case, class_string, setting_text
 from verifier.formats.tables.cells import name_cell
 from verifier.model.numbers import show
 from verifier.present.escaping import printable
-from verifier.present.parts import Details, Line, Notation, Part, Phrase, Table, Variable, parts_of, phrase, without
+from verifier.present.parts import (
+    Claim,
+    Details,
+    Line,
+    Notation,
+    Part,
+    Phrase,
+    Table,
+    Variable,
+    parts_of,
+    phrase,
+    without,
+)
+from verifier.present.wording import listed, shortened
+from verifier.quantities.profile import is_blank
 from verifier.questions.answer import Answer
-from verifier.tables.rows import Row, is_blank, series_in
+from verifier.tables.rows import Row, series_in
 
-_MOST_CHARACTERS = 74
-"""What fits across a page. A wider table is cut into several, which repeat the classes."""
 _MOST_NAMED = 4
 _LONGEST_NAME = 40
 _VERDICT_CELLS = {"holds": "holds", "refuted": "fails", "undefined": "undefined", "unknown": "?"}
@@ -29,10 +41,10 @@ Column = tuple[str, list[Phrase]]
 def classes_text(rows: tuple[Row, ...]) -> str:
     """The names of the classes, with ranges where they follow each other. Past a few, the rest are counted."""
     names = [name for series in series_in(rows) for name in _runs([row.case for row in series])]
-    texts = [_cut(name) for name, _ in names[:_MOST_NAMED]]
+    texts = [shortened(name, 2 * _LONGEST_NAME) for name, _ in names[:_MOST_NAMED]]
     if more := sum(count for _, count in names[_MOST_NAMED:]):
         texts.append(f"{more} more")
-    return " and ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
+    return listed(texts)
 
 
 def _runs(cases: list[Case]) -> Iterator[tuple[str, int]]:
@@ -45,10 +57,6 @@ def _runs(cases: list[Case]) -> Iterator[tuple[str, int]]:
         first, *rest = (case for _, case in numbered)
         span = range(first.settings[key], first.settings[key] + len(rest) + 1)
         yield class_string(first.family, {**first.settings, key: span}) if rest else first.name, len(span)
-
-
-def _cut(name: str, most: int = 2 * _LONGEST_NAME) -> str:
-    return name if len(name) <= most else name[: most - 3] + "..."
 
 
 def table_parts(cases: Sequence[Case], names: Sequence[str], details: Details) -> Iterator[Part]:
@@ -66,12 +74,12 @@ def table_parts(cases: Sequence[Case], names: Sequence[str], details: Details) -
         keys.append((f"{key} (setting)" if key in dict(columns) else Variable(printable(key)), settings))
     if "verdict" in records[0]:
         columns.append(("claim", [(_VERDICT_CELLS[record["verdict"]],) for record in records]))
-    for block in _blocks(keys, columns):
-        head, cells = zip(*block, strict=True)
-        numeric = range(0 if is_one_series else 1, len(head))
-        yield Table(printable(cases[0].series) if is_one_series else "", head, list(zip(*cells, strict=True)), numeric)
+    head, cells = zip(*keys, *columns, strict=True)
+    numeric = range(0 if is_one_series else 1, len(head))
+    title = printable(cases[0].series) if is_one_series else ""
+    yield Table(title, head, list(zip(*cells, strict=True)), numeric, len(keys))
     for series, guesses in groupby(details["guesses"], lambda guess: guess["class"]):
-        title = "guesses" if is_one_series else f"guesses for {printable(_cut(series, _LONGEST_NAME))}"
+        title = "guesses" if is_one_series else f"guesses for {printable(shortened(series, _LONGEST_NAME))}"
         yield Table(f"{title}, not proved", ["guess", "for", "values fitted"], list(map(_guess, guesses)), [2])
     yield from _reasons(records, names)
     yield from parts_of(without(details, "rows", "guesses", "counterexample"))
@@ -79,7 +87,9 @@ def table_parts(cases: Sequence[Case], names: Sequence[str], details: Details) -
 
 def _class_cell(case: Case, ranged: list[str]) -> Phrase:
     """Its name, without the setting that has a column."""
-    return (Notation(printable(_cut(case.series if len(ranged) > 1 else case.name_without(ranged), _LONGEST_NAME))),)
+    return (
+        Notation(printable(shortened(case.series if len(ranged) > 1 else case.name_without(ranged), _LONGEST_NAME))),
+    )
 
 
 def _named_setting(case: Case) -> Phrase:
@@ -105,22 +115,7 @@ def _cell(answer: Answer) -> Phrase:
 
 def _guess(guess: Details) -> list[Phrase]:
     reach = (Variable(printable(guess["setting"])), " ≥ ", *phrase(guess["from"]))
-    return [(Notation(printable(guess["guess"])),), reach, phrase(guess["settled_values"])]
-
-
-def _blocks(keys: list[Column], columns: list[Column]) -> Iterator[list[Column]]:
-    """The columns in groups that fit across a page, each after the `keys`."""
-
-    def width(column: Column) -> int:
-        return 3 + max(len(column[0]), *(len("".join(cell)) for cell in column[1]))
-
-    block = list(keys)
-    for column in columns:
-        if len(block) > len(keys) and sum(map(width, [*block, column])) > _MOST_CHARACTERS:
-            yield block
-            block = list(keys)
-        block.append(column)
-    yield block
+    return [(Claim(printable(guess["guess"])),), reach, phrase(guess["settled_values"])]
 
 
 def _reasons(records: Sequence[Details], names: Sequence[str]) -> Iterator[Line]:

@@ -23,9 +23,10 @@ from verifier.model.certificate import Certificate
 from verifier.model.errors import Stopped, TooLarge
 from verifier.model.numbers import Value, show
 from verifier.model.run import Run
+from verifier.quantities.profile import is_blank
 from verifier.quantities.proving import CheckingTime, certify_values, joined
 from verifier.questions.question import ClassQuestion
-from verifier.tables.rows import Row, is_blank
+from verifier.tables.rows import Row
 
 _REFUTED: dict[Verdict | None, int] = {"refuted": 1, "holds": 0}
 _SHARE_FOR_ROWS, _SECONDS_BETWEEN_CERTIFICATES, _MOST_NAMED = 0.9, 0.5, 10

@@ -16,14 +16,15 @@ from verifier.model.data import Json
 from verifier.model.errors import BadInput, Stopped, unknown_name
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part
-from verifier.quantities.profile import Profile, parameter_names
+from verifier.present.wording import shortened
+from verifier.quantities.profile import Profile, parameter_names, progress
 from verifier.quantities.registry import PARAMETERS
 from verifier.questions.answer import Answer
 from verifier.questions.question import Question
 from verifier.tables import output
 from verifier.tables.cells import RowWork, blank_answers, cheap_first
 from verifier.tables.guessing import guess
-from verifier.tables.rows import Row, is_blank, series_in
+from verifier.tables.rows import Row, series_in
 from verifier.tables.turns import Turns
 
 Rows = tuple[Row, ...]
@@ -116,25 +117,12 @@ class Tabulation(Question[Rows]):
         return [row.answers[name] for row in rows for name in self.columns]
 
     def headline(self, result: Result[Rows]) -> str:
-        cells = self._cells(rows := result.found or ())
-        unsettled = sum(answer.status == "bounds" for answer in cells)
-        undefined = sum(answer.bounds is None for answer in cells)
-        if len(cells) == 1:
-            progress = f"The one cell is {'not settled' if unsettled else 'undefined' if undefined else 'settled'}."
-        elif unsettled or undefined:
-            settled = len(cells) - unsettled - undefined
-            clauses = [f"{settled} of {len(cells)} cells {'is' if settled == 1 else 'are'} settled"]
-            clauses += [f"{undefined} undefined"] if undefined else []
-            blank = sum(map(is_blank, cells))
-            clauses += [f"{blank} unknown"] if blank else []
-            clauses += ["and the rest have bounds"] if unsettled > blank else []
-            progress = ", ".join(clauses) + "."
-        else:
-            progress = f"All {len(cells)} cells are settled."
+        rows = result.found or ()
+        cells = [(f"{name} of {shortened(row.case.name)}", row.answers[name]) for row in rows for name in self.columns]
         if self.claim is None:
-            return progress
+            return progress(cells, "cells")
         verdict = self._verdict_sentence(self.claim, rows)
-        return f"{verdict} {progress}" if unsettled else verdict
+        return f"{verdict} {progress(cells, 'cells')}" if any(cell.status == "bounds" for _, cell in cells) else verdict
 
     def _verdict_sentence(self, claim: str, rows: Rows) -> str:
         outcomes = [row.outcome(claim) for row in rows]

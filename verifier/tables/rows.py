@@ -11,8 +11,8 @@ from verifier.conjectures import spans
 from verifier.conjectures.claims import Outcome, parse
 from verifier.conjectures.spans import Span
 from verifier.formats.series import Case
-from verifier.model.bounds import Ground
 from verifier.model.numbers import Value
+from verifier.quantities.profile import is_blank
 from verifier.questions.answer import Answer
 
 
@@ -41,11 +41,6 @@ class Row:
         if answer.bounds is None or answer.lower == math.inf:  # a claim's arithmetic is on finite numbers
             return None
         return Span(answer.result.lower.value, answer.result.upper.value, doubtful=is_blank(answer))
-
-
-def is_blank(answer: Answer) -> bool:
-    """Whether nothing is known of a cell, not even that it has a value."""
-    return answer.status == "bounds" and all(bound.ground == Ground.DEFINITION for bound in answer.bounds or ())
 
 
 def series_in(rows: tuple[Row, ...]) -> list[list[Row]]:

@@ -52,7 +52,7 @@ class Relations(Question[Gaps]):
             raise BadInput("name at least two different parameters, as in vc,rtd")
 
     @property
-    def scope(self) -> str:
+    def scope_text(self) -> str:
         """`on at most 4 points`."""
         return f"on at most {counted(self.points, 'points')}"
 
@@ -112,12 +112,14 @@ class Relations(Question[Gaps]):
     def headline(self, result: Result[Gaps]) -> str:
         gaps = result.found or ()
         holding, failing = sum(gap.upper <= 0 for gap in gaps), sum((gap.lower or 0) > 0 for gap in gaps)
-        if not (unsettled := sum(gap.value is None for gap in gaps)):
-            return f"In {holding} of {len(gaps)} ordered pairs, the left is never larger on a class {self.scope}."
-        return (
-            f"Undecided: {unsettled} of {len(gaps)} gaps have only bounds. On the classes {self.scope}, the left is "
-            f"never larger in {counted(holding, 'pairs')}, and can be in {failing}."
+        unsettled = sum(gap.value is None for gap in gaps)
+        if unsettled and not holding + failing:
+            return f"Undecided: none of the {len(gaps)} inequalities between these parameters is decided yet."
+        sentence = (
+            f"Of the {len(gaps)} inequalities between these parameters, {holding} "
+            f"{'holds' if holding == 1 else 'hold'} on every class {self.scope_text} and {failing} {'fails' if failing == 1 else 'fail'}."
         )
+        return f"{sentence} There are only bounds on {counted(unsettled, 'gaps')}." if unsettled else sentence
 
     def details(self, result: Result[Gaps]) -> Json:
         gaps = result.found or ()
@@ -141,7 +143,9 @@ class Relations(Question[Gaps]):
             [phrase(row["left"]), phrase(row["right"]), _gap_phrase(row), _example_phrase(row)]
             for row in details["relations"]
         ]
-        yield Table("the most of left - right", ["left", "right", "gap", "a smallest class"], rows, numeric=[2])
+        yield Table(
+            "the largest value of left - right", ["left", "right", "gap", "a smallest class"], rows, numeric=[2]
+        )
         yield from parts_of(without(details, "relations", "equal", "order"))
 
     def echo(self, run: Run) -> dict[str, object]:

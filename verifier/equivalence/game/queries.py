@@ -24,7 +24,7 @@ from verifier.questions import conventions
 if TYPE_CHECKING:
     from verifier.checker.evidence.learning import Position, Strategies, Strategy
 
-NEVER_IDENTIFIED = "No number of queries is enough: a concept that is no hypothesis never gets a YES."
+NEVER_IDENTIFIED = "No number of queries is enough: some concept is not among the hypotheses, so it never gets a YES."
 _LABELS_TO_CONFIRM = 2**14
 """Only a whole strategy shows that a first query is good, and on a larger class that costs about a second search."""
 _SECONDS_FOR_A_FIRST_QUERY = 1.0
@@ -147,12 +147,12 @@ class Queries(GameQuestion[Opening]):
             return NEVER_IDENTIFIED
         if not result.found.concepts:
             return "The class is empty, so there is nothing to ask."
-        kinds = " of either kind" if self.membership else ""
+        kinds = ", with membership queries allowed" if self.membership else ""
         if result.value is None:
             return f"The best learner needs {amount(result.lower.value, result.upper.value)} queries{kinds}."
         queries = int(result.value)
         before = f"{queries - 1} before the YES" if self.membership else counted(queries - 1, "counterexamples")
-        return f"The best learner needs {counted(queries, 'queries')}{kinds} ({before})."
+        return f"The best learner needs {counted(queries, 'queries')} ({before}){kinds}."
 
     def details(self, result: Result[Opening]) -> Json:
         if (opening := result.found) is None:

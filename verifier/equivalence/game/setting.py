@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles.automatic import engine_named
 from verifier.quantities.quantity import Quantity
+from verifier.questions import scope
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class GameQuestion(Quantity[Found]):
 
     def __post_init__(self) -> None:
         _ = self.concepts.domain.width, engine_named(self.engine)  # refuse now: any point can be a counterexample
+
+    def scope(self, run: Run) -> Iterator[str]:
+        yield from scope.of_hypotheses(self.hypotheses)
+        yield from super().scope(run)
+        yield from scope.of_sample(self.sample)
 
     def echo(self, run: Run) -> dict[str, object]:
         return super().echo(run) | {"hypotheses": self.hypotheses, "sample": self.sample or None}

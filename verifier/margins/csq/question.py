@@ -17,6 +17,7 @@ from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.present.wording import amount
 from verifier.quantities.quantity import Quantity
+from verifier.questions.scope import distribution_named
 
 _MOST_LABELS_FOR_FULL_EFFORT = 2**12
 """Beyond this the search takes longer than all other parameters together, so among them it gets less effort."""
@@ -88,7 +89,7 @@ class CsqDimension(Quantity[Dimension]):
         if result.found is None:
             return "The class is empty, so its CSQ dimension is 0." if result.value == 0 else super().headline(result)
         kind = "Boolean CSQ dimension" if self.boolean else "CSQ dimension"
-        scope = "" if self.distribution is None else " under the given distribution"
+        scope = "" if self.distribution is None else f" under {distribution_named(self.distribution_name)}"
         return f"The {kind}{scope} is {amount(result.lower.value, result.upper.value)}."
 
     def witness(self, result: Result[Dimension]) -> Json:

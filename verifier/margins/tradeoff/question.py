@@ -63,8 +63,9 @@ class LeastProduct(Quantity[Tradeoff]):
         sentence = super().headline(result)
         if (known := result.found) is None or (best := _best_method(known)) is None:
             return sentence
-        together = "" if known.alone[best] == known.lower else ", and together the methods prove more"
-        return f"{sentence} The best method is {best}{together}."
+        if known.alone[best] == known.lower:
+            return f"{sentence} The lower bound is by the {best} method."
+        return f"{sentence} The lower bound combines several methods, of which {best} proves most by itself."
 
     def details(self, result: Result[Tradeoff]) -> Json:
         if (known := result.found) is None:
