@@ -53,7 +53,7 @@ def test_rows_are_the_profiles():
         ("n != 2", 1, "is refuted by conjunction:n=2. It holds on conjunction:n=1 and conjunction:n=3..4."),
         ("size / (n - 1) > 1", 0, "holds on conjunction:n=2..4. It is undefined on conjunction:n=1."),
         ("size / 0 > 1", 3, "is undefined on conjunction:n=1..4."),
-        ("stuck <= 5", 0, "holds on conjunction:n=1..4. 5 of 8 cells are settled, and the rest have bounds."),
+        ("stuck <= 5", 0, "holds on conjunction:n=1..4. 5 of 8 cells are settled, 3 with bounds."),
         ("stuck <= 4", 3, "is undecided on conjunction:n=2..4. It holds on conjunction:n=1. 5 of 8 cells"),
     ],
 )
@@ -130,7 +130,10 @@ def test_a_setting_is_not_taken_for_a_parameter():
 
 
 def test_a_cell_of_which_nothing_is_known_is_not_said_to_have_bounds():
-    assert verifier.table("parity:n=1", "parity:n=40", only="vc").summary == "1 of 2 cells is settled, 1 unknown."
+    assert (
+        verifier.table("parity:n=1", "parity:n=40", only="vc").summary
+        == "1 of 2 cells is settled, 1 with no bound yet."
+    )
 
 
 def test_a_listing_that_runs_out_of_time_is_tried_again():
@@ -215,6 +218,12 @@ def test_ranges_have_a_limit_and_belong_to_tables():
 def test_a_list_of_classes_or_of_functions():
     assert column(verifier.table(["parity:n=1..2", "zoo:warmuth"], only="size"), "size") == [2, 4, 10]
     assert column(verifier.table(["formula:x1", "formula:x2"], only="size"), "size") == [2]
+    assert column(verifier.table(["rows:01,10", "rows:001,010,100"], only="size"), "size") == [2, 3]
+
+
+def test_membership_queries_do_not_help_with_boxes():
+    answer = verifier.table("boxes:side=4..5", only="eq_mq")
+    assert column(answer, "eq_mq") == [16, 25]
 
 
 def test_answers_pickle():

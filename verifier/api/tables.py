@@ -57,7 +57,8 @@ def _each_class(given: Any) -> Iterable[Any]:
 
     def is_class(item: object) -> bool:
         if isinstance(item, str):
-            return split_class_string(item)[0] in (*FAMILIES, "zoo")
+            kind = split_class_string(item)[0]
+            return kind in (*FAMILIES, "zoo") or (kind == "rows" and "," in item)
         return isinstance(item, Series) or (isinstance(item, ConceptClass) and item.only_member is None)
 
     return given if isinstance(given, list | tuple) and any(map(is_class, given)) else [given]

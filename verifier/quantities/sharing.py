@@ -17,7 +17,7 @@ from verifier.quantities.evaluating import metered_results
 from verifier.quantities.inequalities import RELATED
 from verifier.quantities.registry import PARAMETERS
 
-HELPERS = ("hollow_star", "littlestone", "mq", "vc", "rtd")
+HELPERS = ("hollow_star", "littlestone", "mq", "vc", "rtd", "consistency")
 """The parameters whose searches soon give good bounds, and so are worth starting unasked."""
 
 
