@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from verifier.api.tables import table as table
     from verifier.api.tradeoffs import tradeoff as tradeoff
     from verifier.api.weights import weight as weight
-    from verifier.equivalence.game.playing import Membership as Membership
+    from verifier.equivalence.game.turns import Membership as Membership
     from verifier.formats.source import File as File
     from verifier.model.errors import BadInput as BadInput
     from verifier.model.errors import Fault as Fault
@@ -54,7 +54,7 @@ _NAMES: Catalogue[Any] = Catalogue(
         "Fault": "model.errors:Fault",
         "File": "formats.source:File",
         "Interrupted": "questions.settling:Interrupted",
-        "Membership": "equivalence.game.playing:Membership",
+        "Membership": "equivalence.game.turns:Membership",
         "TooLarge": "model.errors:TooLarge",
         "VerifierError": "model.errors:VerifierError",
         "angluin_adversary": "api.playing:angluin_adversary",

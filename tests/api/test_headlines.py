@@ -1,22 +1,24 @@
 """A summary says what narrows its meaning."""
 
+import pytest
+
 import verifier
 
 
 def test_a_repaired_statement_is_not_passed_off_as_printed():
-    assert "For 1, what holds is the repaired form" in verifier.check("gavalda/i2").summary
+    assert "What holds is the repaired form" in verifier.check("gavalda/i2").summary
     assert "repaired" not in verifier.check("gavalda/i2", as_printed=True).summary
 
 
 def test_one_distribution_is_not_passed_off_as_all():
     assert verifier.csq_dim("rows:10").summary == "The CSQ dimension is 1."
-    assert "under the given distribution" in verifier.csq_dim("rows:10", distribution="uniform").summary
+    assert "under the uniform distribution" in verifier.csq_dim("rows:10", distribution="uniform").summary
 
 
 def test_evolution_names_its_setting_and_a_vacuous_success():
     summary = verifier.evolve("conjunction:n=2", "1/2", target="formula:1").summary
     assert summary.endswith(
-        "It covers 1 target, under the uniform distribution, with exact fitness. "
+        "It covers 1 target, under the uniform distribution, with ε = 1/2 and exact fitness. "
         "A constant function already succeeds on every target."
     )
 
@@ -24,3 +26,31 @@ def test_evolution_names_its_setting_and_a_vacuous_success():
 def test_an_undefined_parameter_is_not_counted_as_settled():
     answer = verifier.profile("rows:10", only="fingerprint")
     assert (answer.summary, answer.status) == ("2 of 3 parameters are settled, 1 undefined.", "exact")
+
+
+@pytest.mark.parametrize(
+    ("ask", "words"),
+    [
+        (lambda: verifier.count("dfa:states=2,length=3"), "Only words of at most 3 letters"),
+        (lambda: verifier.profile("dfa:states=2,length=2", only="vc"), "Only words of at most 2 letters"),
+        (lambda: verifier.queries("singletons:points=3", hypotheses="all"), "Any function may be a hypothesis"),
+        (lambda: verifier.queries("singletons:points=3", membership=True), "membership queries allowed"),
+        (lambda: verifier.learn("parity:n=2", teacher="first"), "the least counterexample"),
+        (lambda: verifier.learn("parity:n=2", learner="halving"), "'halving'"),
+        (lambda: verifier.learn("parity:n=2", teacher="random", seed=7), "seed 7"),
+        (lambda: verifier.fingerprint("conjunction:n=2", sample={"11": 1}), "fit the sample of 1 labelled point"),
+    ],
+)
+def test_a_choice_that_changes_the_meaning_is_named(ask, words):
+    assert words in ask().summary
+
+
+def test_the_label_column_is_named(tmp_path):
+    (file := tmp_path / "seen.csv").write_text("a,b,sick\n0,1,1\n1,1,0\n")
+    assert "column" in (summary := verifier.count("conjunction", sample=file).summary)
+    assert "sick" in summary
+
+
+def test_an_unknown_condition_is_called_unknown():
+    with pytest.raises(verifier.BadInput, match="maximum"):
+        verifier.refute("implies(maximun, vc <= 1)", points=2)

@@ -39,7 +39,7 @@ def test_json_has_a_whole_answer_for_every_name():
 
 def test_the_table():
     result = run("profile", as_rows(WARMUTH), "--only", "vc, rtd")
-    rows = [line.split()[:2] for line in result.stdout.splitlines() if line.startswith("  ")]
+    rows = [line.split()[:2] for line in result.stdout.split("\n\n")[1].splitlines()]
     assert rows == [["parameter", "value"], ["size", "10"], ["points", "5"], ["vc", "2"], ["rtd", "3"]]
 
 

@@ -99,3 +99,12 @@ def test_time_left_counts_only_the_work_of_this_run(monkeypatch, capsys):
     clock.monotonic = lambda: 90
     status.show("so far", 0.75)
     assert capsys.readouterr().err.endswith("[90 s] #########... 75%, 0:01:30 left | so far")
+
+
+def test_a_log_gets_the_bounds_ever_more_seldom(monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "time", clock := SimpleNamespace(monotonic=lambda: 0))
+    status = terminal.StatusLine(enabled=True)
+    for second in range(100):
+        clock.monotonic = lambda second=second: second
+        status.show("so far", None)
+    assert capsys.readouterr().err.splitlines() == [f"verifier: [{second} s] so far" for second in (10, 20, 40, 80)]

@@ -36,7 +36,7 @@ def test_an_answer_survives_a_pickle_and_can_be_asked_again(name):
     copy = pickle.loads(pickle.dumps(answer))
     assert type(copy.asked).__name__ == name.split(",")[0]
     assert copy == answer
-    assert copy.asked.headline(copy.result) == answer.summary
+    assert " ".join([copy.asked.headline(copy.result), *copy.asked.scope(Run())]) == answer.summary
     assert copy.proof() == answer.proof()
     assert [*copy.asked.narrow(Run())][-1].value == answer.value
 

@@ -122,4 +122,4 @@ def test_a_constant_does_not_stand_for_the_variables():
     ("formula", "shown"), [("x1 ^ x12", r"$-x_{1}\,x_{12}$"), ("rain ^ ~wet_1", r"$\textit{rain}\,\textit{wet\_1}$")]
 )
 def test_the_polynomial_is_set_as_mathematics(formula, shown):
-    assert f"polynomial & {shown} " in verifier.latex(verifier.threshold_degree(f"formula:{formula}"))
+    assert f" {shown} " in verifier.latex(verifier.threshold_degree(f"formula:{formula}"))

@@ -4,9 +4,11 @@ import sys
 from dataclasses import replace
 
 import pytest
+from matplotlib.colors import to_rgba
 
 import verifier
 from tests.helpers import run
+from verifier.plots.page import BLUE
 
 ENDLESS = ["learn", "dnf:n=8,terms=4", "--engine", "sat"]
 
@@ -66,18 +68,37 @@ def test_the_frontier():
     assert line.get_xydata().tolist() == [[1, 0], [2, 0], [3, 1 / 3]]
 
 
-def test_the_bars_stand_over_their_points():
-    answer = verifier.margin("conjunction:n=2", boost=True)
-    bars, worst, whole = verifier.plot(answer).axes
-    names = [name.get_text() for name in whole.get_xticklabels()]
-    assert [bar.get_height() for bar in bars.patches] == [float(answer.distribution.get(name, 0)) for name in names]
-    assert worst.images[0].get_array().tolist() == [list(map(answer.concept.label, range(4)))]
-    assert whole.images[0].get_array().shape == (10, 4)
+def bars(axes):
+    return {name.get_text(): bar.get_height() for name, bar in zip(axes.get_xticklabels(), axes.patches, strict=True)}
+
+
+def test_a_margin_shows_the_distribution_and_the_weights():
+    answer = verifier.margin("formula:x1 & (x2 | x3)", boost=True)
+    figure = verifier.plot(answer)
+    distribution, weights = figure.axes
+    assert bars(distribution) == {name: float(mass) for name, mass in answer.distribution.items()}
+    assert bars(weights) == {"1": -1, "x1": 2, "x2": 1, "x3": 1}
+    is_true = [bar.get_facecolor() == to_rgba(BLUE) for bar in distribution.patches]
+    assert is_true == [answer.concept.label(int(name, 2)) for name in answer.distribution]
+    assert figure.get_suptitle() == "Margin of formula:x1 & (x2 | x3)"
+    assert figure.caption.get_text().startswith("The margin is 1/5.")
+
+
+def test_a_weight_shows_its_weights_or_why_there_are_none():
+    assert bars(*verifier.plot(verifier.weight("formula:x1 & x2")).axes) == {"1": -1, "x1": 1, "x2": 1}
+    assert set(bars(*verifier.plot(verifier.weight("formula:x1 ^ x2")).axes).values()) == {1 / 4}
+
+
+def test_the_best_learner_loses_one_singleton_at_a_time(tmp_path):
+    drawn = lines(verifier.plot(verifier.queries("singletons:points=5", longest_run=True)))
+    assert counts(drawn["best"]) == pytest.approx([5, 4, 3, 2, 1])
+    assert run("queries", "half-intervals:points=8", "--membership", "--plot", tmp_path / "f.svg").exit_code == 0
+    assert (tmp_path / "f.svg").exists()
 
 
 def test_a_large_class_says_what_is_left_out():
     figure = verifier.plot(verifier.list("all:n=4"))
-    assert "512 of the 65,536 concepts" in figure.get_suptitle()
+    assert "512 of the 65,536 concepts" in " ".join(figure.caption.get_text().split())
 
 
 def test_names_are_not_mathematics(tmp_path):

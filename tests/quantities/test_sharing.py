@@ -99,7 +99,7 @@ def test_a_search_that_is_cut_short_says_what_its_subclass_shows(monkeypatch):
 
     monkeypatch.setattr(worst_subclass, "harder_subclasses", cut_short)
     assert verifier.fingerprint("singletons:points=5", worst_subclass=True).summary == (
-        "The worst subclass has a value of 1/5. The subclass shown, of 2 concepts, reaches only 1/2."
+        "The best share in the worst subclass is 1/5. The subclass shown, of 2 concepts, reaches only 1/2."
     )
 
 

@@ -78,7 +78,7 @@ def test_too_many_light_points_are_refused(tmp_path):
 def test_the_unmet_premise_is_stated(tmp_path):
     (tmp_path / "small.toml").write_text('class = "all:n=1"\nepsilons = ["1/2"]\nlight_points = 256')
     answer = verifier.check("feldman/lemma-a.4", instance=tmp_path / "small.toml")
-    assert "For 1, the instances are too small to meet the premise." in str(answer)
+    assert "The instances are too small to meet the premise." in str(answer)
     assert "millions of light points" in answer.checks[0]["unmet_premise"]
 
 

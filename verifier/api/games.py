@@ -18,6 +18,7 @@ def queries(
     *,
     hypotheses: ClassLike | None = None,
     membership: bool = False,
+    longest_run: bool = False,
     learner_dot: PathLike | None = None,
     adversary_dot: PathLike | None = None,
     engine: str = "auto",
@@ -29,15 +30,15 @@ def queries(
     """The fewest queries that identify every concept, the final YES among them.
 
     The learner asks members of `hypotheses`, by default the class itself, and with `membership` also for the labels of
-    points. `learner_dot` and `adversary_dot` are files in which to draw the players' strategies.
+    points. `longest_run` adds the turns of the best learner against the best adversary, which `plot` draws.
+    `learner_dot` and `adversary_dot` are files in which to draw the players' strategies.
 
     >>> queries("conjunction:n=3").value
     Fraction(5, 1)
     """
     family = read_class(concepts)
-    question = Queries(
-        family, read_companion_if_any(hypotheses, family.domain, "hypotheses"), engine, membership=membership
-    )
+    allowed = read_companion_if_any(hypotheses, family.domain, "hypotheses")
+    question = Queries(family, allowed, engine, membership=membership, longest_run=longest_run)
     drawings = [
         Drawing("learner_dot", learner_dot, question.draw_learner),
         Drawing("adversary_dot", adversary_dot, question.draw_adversary),

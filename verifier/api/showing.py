@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
 @checked
 def plot(answer: Answer, file: PathLike | None = None) -> Figure:
-    """Draw an answer of `learn`, `evolve`, `csq_dim(frontier=True)`, `margin`, `list`, `table` or `relations`.
+    """Draw an answer of `learn`, `evolve`, `margin`, `weight`, `list`, `table` or `relations`.
 
-    The figure, which is matplotlib's, is also saved if `file` is given, which ends in .svg, .png or .pdf.
+    So too one of `queries(longest_run=True)` or `csq_dim(frontier=True)`. The figure, which is matplotlib's, is also
+    saved if `file` is given, which ends in .svg, .png or .pdf. Its `caption` is the text under it.
 
     >>> import verifier
     >>> verifier.plot(verifier.learn("singletons:points=8"), "singletons.svg").axes[0].get_xlabel()

@@ -25,10 +25,11 @@ def fingerprint(**options: Any) -> verifier.Answer:
     return verifier.fingerprint(**options)
 
 
-@common.answering("queries")
+@common.answering("queries", plot="Draw the concepts left in a longest run.")
 @common.concepts
 @common.hypotheses
 @click.option("--membership", is_flag=True, help="Allow membership queries as well as equivalence queries.")
+@click.option("--longest-run", is_flag=True, help="Show the best learner against the best adversary.")
 @click.option("--learner-dot", metavar="FILE", help="Save the learner's strategy as DOT.")
 @click.option("--adversary-dot", metavar="FILE", help="Save the adversary's strategy as DOT.")
 @common.engine
@@ -38,6 +39,7 @@ def queries(**options: Any) -> verifier.Answer:
 
     Example: verifier queries threshold:n=3
     """
+    options["longest_run"] |= common.plotting()
     return verifier.queries(**options)
 
 

@@ -14,7 +14,7 @@ basis = click.option(
 )
 
 
-@common.answering("margin", plot="Draw the class under the hardest distribution.")
+@common.answering("margin", plot="Draw the hardest distribution and the weights.")
 @common.concepts
 @basis
 @click.option("--boost", is_flag=True, help="Also boost the worst concept's margin to a majority vote.")
@@ -28,7 +28,7 @@ def margin(**options: Any) -> verifier.Answer:
     return verifier.margin(**options)
 
 
-@common.answering("weight")
+@common.answering("weight", plot="Draw the least weights.")
 @common.concepts
 @basis
 @common.certificate

@@ -17,7 +17,7 @@ def success(answer: Answer) -> Figure:
     """A chart of an answer of `evolve`: the worst target's chance of success by generation, against 1 - ε."""
     rows = answer.by_generation
     generations, lower, upper = ([float(row[key]) for row in rows] for key in ("generation", "lower", "upper"))
-    figure, axes = chart(answer, "generation", "chance of success")
+    figure, axes = chart(answer, "Evolving", "generation", "chance of success")
     target = f"for the target {label(answer.target, 50)}"
     if "distribution" in answer.details:
         target += " and its worst distribution"
@@ -37,7 +37,7 @@ def success(answer: Answer) -> Figure:
 def frontier(answer: Answer) -> Figure:
     """A chart of an answer of `csq_dim`: the best margin found for each size of W, against the 1/d that is needed."""
     sizes, margins = ([row[key] for row in answer.frontier] for key in ("size", "margin"))
-    figure, axes = chart(answer, "size of W", "margin")
+    figure, axes = chart(answer, "CSQ dimension of", "size of W", "margin")
     axes.plot(sizes, list(map(float, margins)), "o-", color=BLUE, markersize=4, label="best margin found")
     if len(sizes) <= _MOST_LABELLED:
         for size, margin in zip(sizes, margins, strict=True):

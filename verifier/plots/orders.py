@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from verifier.conjectures.relations.order import Node, Order, gap_label, node_label
 from verifier.conjectures.relations.question import Relations
-from verifier.plots.page import BLUE, GREY, Page
+from verifier.plots.page import BLUE, GREY, page
 from verifier.questions.answer import Answer
 
 _PASSES = 6
@@ -34,8 +34,9 @@ def hasse_diagram(answer: Answer) -> Figure:
         paths[low, high] = [low, *crossings, high]
     across = _spread(level, list(paths.values()))
     width, height = 2 * max(across.values()) + 1, max(level.values()) + 1
-    figure = Page((max(6, _INCHES_ACROSS * width), 0.8 + _INCHES_UP * height), layout="constrained")
-    figure.suptitle(order.caption(cast(Relations, answer.asked).scope_text), fontsize=10)
+    caption = order.caption(cast(Relations, answer.asked).scope_text)
+    inches = {"width": max(6, _INCHES_ACROSS * width), "height": 0.4 + _INCHES_UP * height}
+    figure = page("Order of the parameters", caption.replace("\n", " "), **inches)
     axes = figure.add_subplot(xlim=(-width / 2, width / 2), ylim=(-0.5, height - 0.5))
     axes.set_axis_off()
     for edge, path in paths.items():

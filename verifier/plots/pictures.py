@@ -20,10 +20,11 @@ _STYLE: Any = {"text.usetex": False, "text.parse_math": False, "svg.hashsalt": "
 _PICTURES: dict[str, tuple[str, str]] = {
     "CsqDimension": ("frontier", "curves:frontier"),
     "ChanceOfSuccess": ("by_generation", "curves:success"),
-    "ClassMargin": ("distribution", "matrices:hardest_distribution"),
-    "ClassWeight": ("distribution", "matrices:hardest_distribution"),
+    "ClassMargin": ("distribution", "thresholds:margin"),
+    "ClassWeight": ("weights", "thresholds:weight"),
     "ListOfConcepts": ("rows", "matrices:whole_class"),
     "OneRun": ("rounds", "rounds:concepts_left"),
+    "Queries": ("longest_run", "rounds:longest_run"),
     "Relations": ("relations", "orders:hasse_diagram"),
     "Tabulation": ("rows", "tables:panels"),
     "WorstRun": ("rounds", "rounds:concepts_left"),
@@ -47,7 +48,9 @@ def picture_of(answer: Answer) -> str | None:
     """The place of the function that draws the answer, if it has anything to draw."""
     detail, home = _PICTURES.get(type(answer.asked).__name__, ("", ""))
     drawn = answer.details.get(detail, ())
-    if detail == "rounds":
+    if detail == "weights":
+        drawn = drawn or answer.details.get("distribution")
+    elif detail == "rounds":
         drawn = [row for row in drawn if row["concepts_left"] or row["estimated_left"]]
     return f"verifier.plots.{home}" if drawn else None
 
@@ -57,8 +60,8 @@ def picture(answer: Answer, file: PathLike | None) -> Figure:
     check_plottable(file)
     if (home := picture_of(answer)) is None:
         raise BadInput(
-            "this answer has nothing to plot: a plot shows the counts of learn, the generations of evolve, "
-            "the frontier of csq-dim, the distribution of margin, the concepts of list, a table or relations"
+            "this answer has nothing to plot. There are plots for learn, evolve, margin, weight, list, table and "
+            "relations, for queries with longest_run=True, and for csq_dim with frontier=True"
         )
     from matplotlib import rc_context
 

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from verifier.equivalence.game.turns import Membership
 from verifier.model.numbers import counted
 from verifier.plots.page import BLUE, GREY, ORANGE, add_legend, chart, short
 from verifier.questions.answer import Answer
@@ -27,7 +28,7 @@ def concepts_left(answer: Answer) -> Figure:
 
     Heights are base-2 logarithms, since a count can be too large for a float.
     """
-    figure, axes = chart(answer, "query", "concepts left before the query")
+    figure, axes = chart(answer, "Learning", "query", "concepts left before the query")
     rounds = [row for row in answer.rounds if _left(row)]
     stages = [list(stage) for _, stage in groupby(rounds, lambda row: row["size"])]
     name = f"this run ({answer.question['learner']}): {counted(len(answer.rounds), 'queries')}"
@@ -47,12 +48,33 @@ def concepts_left(answer: Answer) -> Figure:
     if len(stages) == 1 and all(row["concepts_left"] for row in answer.rounds):
         _guarantee(axes, rounds)
         _halving(axes, rounds[0]["concepts_left"])
-    top = max([1, *_places(rounds)[1]])
+    _in_powers(axes, _places(rounds)[1])
+    add_legend(figure)
+    return figure
+
+
+def longest_run(answer: Answer) -> Figure:
+    """A chart of an answer of `queries`: the concepts left as the best learner plays the best adversary."""
+    figure, axes = chart(answer, "The query game on", "query", "concepts left before the query")
+    turns = answer.longest_run
+    heights = [math.log2(left) for left in (answer.concepts, *(turn["concepts_left"] for turn in turns[:-1]))]
+    name = f"best learner against best adversary: {counted(len(turns), 'queries')}"
+    style = "o-" if len(turns) <= _MOST_MARKED else "-"
+    axes.plot(range(1, len(turns) + 1), heights, style, color=BLUE, zorder=3, label=name)
+    asked = [(turn["round"], heights[at]) for at, turn in enumerate(turns) if isinstance(turn["query"], Membership)]
+    if asked:
+        axes.plot(*zip(*asked, strict=True), "o", color=BLUE, mfc="white", zorder=4, label="membership query")
+    _halving(axes, answer.concepts)
+    _in_powers(axes, heights)
+    add_legend(figure)
+    return figure
+
+
+def _in_powers(axes: Axes, heights: Sequence[float]) -> None:
+    top = max([1, *heights])
     axes.set_ylim(-0.05 * top, 1.1 * top)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(_power)
-    add_legend(figure)
-    return figure
 
 
 def _guarantee(axes: Axes, rounds: Rounds) -> None:
@@ -61,7 +83,7 @@ def _guarantee(axes: Axes, rounds: Rounds) -> None:
     if not shares or any(row["guarantee"] != "exact" for row in rounds) or not 0 < (least := min(shares)) < 1:
         return
     heights = [math.log2(_left(rounds[0])) + math.log2(1 - least) * query for query in range(len(rounds))]
-    name = f"bound: each query removes at least {short(least)} of them, the least share in the run"
+    name = f"bound, if each query removes the run's least share, {short(least)}"
     axes.plot(range(1, len(rounds) + 1), heights, ":", color=GREY, label=name)
 
 

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from verifier.formats.series import setting_text
-from verifier.plots.page import BLUE, GREY, ORANGE, label, page
+from verifier.plots.page import BLUE, GREY, ORANGE, add_legend, label, open_frame, page, titled
 from verifier.quantities.profile import is_blank
 from verifier.questions.answer import Answer
 from verifier.tables.question import Tabulation
@@ -34,7 +34,8 @@ def panels(answer: Answer) -> Figure:
     is_along_range = all(type(row.case.settings.get(row.case.ranged)) is int for row in rows)
     across = 2 if len(names) == 4 else min(len(names), _PANELS_ACROSS)
     down = math.ceil(len(names) / across)
-    figure = page(answer, width=max(6, 3.4 * across), height=1.3 + (2.7 if is_along_range else 3.5) * down)
+    inches = {"width": max(6, 3.2 * across), "height": 0.4 + (2.5 if is_along_range else 3.3) * down}
+    figure = page(titled("Parameters of", answer), answer.summary, **inches)
     styles = [
         {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)], "markersize": 5}
         for place in range(len(series))
@@ -56,7 +57,7 @@ def panels(answer: Answer) -> Figure:
     if any(_ends(row.answers[name]) and row.answers[name].status == "bounds" for row in rows for name in names):
         key.append((Line2D([], [], color=GREY, marker="|", markersize=12, linestyle=""), "proved bounds"))
     if key:
-        figure.legend(*zip(*key, strict=True), loc="outside lower center", ncols=across, frameon=False, fontsize=9)
+        add_legend(figure, key, across)
     return figure
 
 
@@ -88,5 +89,4 @@ def _scale(axes: Axes, cells: list[Answer]) -> None:
     elif all(end.is_integer() for end in ends):
         axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.margins(0.07, 0.12)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", alpha=0.25)
+    open_frame(axes)

@@ -20,7 +20,7 @@ def as_html(report: Report) -> str:
 
 
 def _parts(parts: Iterable[Part]) -> str:
-    return "\n".join(map(_part, parts))
+    return "\n".join(_part(part) for part in parts if not (isinstance(part, Line) and isinstance(part.title, Hint)))
 
 
 def _part(part: Part) -> str:

@@ -38,7 +38,7 @@ class Claim(str):
 
 
 class Hint(str):
-    """A pointer to an option of the command, which only a terminal shows."""
+    """A pointer to an option of the command, which only a terminal shows. So is a line with such a title."""
 
 
 Details = Mapping[str, Any]
@@ -67,6 +67,18 @@ class Table:
     """The columns that hold numbers, and so are aligned on the right."""
     keys: int = 0
     """So many columns name the rows. If there are any, a wide table is cut into several, which repeat them."""
+    asides: Collection[int] = ()
+    """The columns that a paper leaves out."""
+
+    def columns(self, kept: Sequence[int]) -> Table:
+        """The table with only these columns."""
+        return replace(
+            self,
+            head=[self.head[at] for at in kept],
+            rows=[[row[at] for at in kept] for row in self.rows],
+            numeric=[place for place, at in enumerate(kept) if at in self.numeric],
+            asides=[place for place, at in enumerate(kept) if at in self.asides],
+        )
 
 
 @dataclass(frozen=True)
@@ -85,6 +97,8 @@ class Report(Paragraph):
     """The answer in a sentence, and its witnesses. The footing has the question and what the answer rests on."""
 
     footing: Sequence[Line] = ()
+    subject: str = ""
+    """The class or claim that it is about, for a caption."""
 
 
 def parts_of(details: Mapping[str, Any]) -> Iterator[Line | Table]:
@@ -118,13 +132,7 @@ def in_blocks(whole: Table, widths: Sequence[float], room: float) -> Iterator[Ta
         if keys and blocks[-1] != keys and sum(widths[at] for at in (*blocks[-1], column)) > room:
             blocks.append(list(keys))
         blocks[-1].append(column)
-    for block in blocks:
-        yield replace(
-            whole,
-            head=[whole.head[at] for at in block],
-            rows=[[row[at] for at in block] for row in whole.rows],
-            numeric=[place for place, at in enumerate(block) if at in whole.numeric],
-        )
+    return map(whole.columns, blocks)
 
 
 def phrase(detail: Any) -> Phrase:

@@ -141,13 +141,13 @@ class Profile(ClassQuestion[Answers]):
     def layout(self, details: Details) -> Iterator[Part]:
         answers = details["parameters"].items()
         rows = [[phrase(name), value_phrase(name, answer), _witness_phrase(answer)] for name, answer in answers]
-        yield Table("", ["parameter", "value", "witness"], rows)
+        yield Table("", ["parameter", "value", "witness"], rows, asides=[2])
         if any(row[2][0].startswith("(") for row in rows):
-            yield Line("witnesses in brackets", ("too long to show here", Hint("; --json has them")))
+            yield Line(Hint("witnesses in brackets"), ("too long to show here; --json has them",))
         if spent := [
             name for name, each in details["parameters"].items() if each.details.get("stopped") == _BUDGET_SPENT
         ]:
-            yield Line("a higher --effort may narrow", phrase(spent))
+            yield Line(Hint("a higher --effort may narrow"), phrase(spent))
         for name, answer in details["parameters"].items():
             yield from PARAMETERS[name].ask(self.concepts).exhibit(name, answer.details)
         yield from parts_of(without(details, "parameters"))

@@ -15,9 +15,9 @@ from verifier.model.data import FrozenMap, Json, plain
 from verifier.model.numbers import Value
 from verifier.model.run import current_run
 from verifier.present.escaping import printable
-from verifier.present.parts import Line, Part, Report, phrase
+from verifier.present.parts import Claim, Line, Notation, Part, Report, phrase
 from verifier.present.text import as_text
-from verifier.present.wording import is_huge
+from verifier.present.wording import is_huge, shortened
 from verifier.questions.question import Question
 
 _GROUNDS_IN_WORDS = {
@@ -119,7 +119,10 @@ class Answer:
         """What people see, before it becomes text, LaTeX or HTML."""
         parts: list[Part] = [*self._huge_numbers(), *self.asked.layout(self.details)]
         parts.sort(key=lambda part: not (isinstance(part, Line) and part.title == "stopped"))  # it explains the rest
-        return Report(printable(self.summary), parts, list(self._footing()))
+        claim = self.question.get("claim") or self.question.get("condition") or ""
+        named = self.question.get("class")
+        subject = Notation(printable(shortened(named))) if named else Claim(printable(shortened(claim)))
+        return Report(printable(self.summary), parts, list(self._footing()), subject)
 
     def _huge_numbers(self) -> Iterator[Line]:
         """The exact value, where the sentence has only its first digits."""

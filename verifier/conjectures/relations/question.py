@@ -115,9 +115,10 @@ class Relations(Question[Gaps]):
         unsettled = sum(gap.value is None for gap in gaps)
         if unsettled and not holding + failing:
             return f"Undecided: none of the {len(gaps)} inequalities between these parameters is decided yet."
+        hold, fail = "holds" if holding == 1 else "hold", "fails" if failing == 1 else "fail"
         sentence = (
-            f"Of the {len(gaps)} inequalities between these parameters, {holding} "
-            f"{'holds' if holding == 1 else 'hold'} on every class {self.scope_text} and {failing} {'fails' if failing == 1 else 'fail'}."
+            f"Of the {len(gaps)} inequalities between these parameters, {holding} {hold} on every class "
+            f"{self.scope_text} and {failing} {fail}."
         )
         return f"{sentence} There are only bounds on {counted(unsettled, 'gaps')}." if unsettled else sentence
 

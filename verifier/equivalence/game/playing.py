@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from verifier.equivalence.adversaries import AngluinAdversary, Turns, following, hardest_first, transcripts
 from verifier.equivalence.game.queries import NEVER_IDENTIFIED
 from verifier.equivalence.game.setting import GameQuestion
+from verifier.equivalence.game.turns import Membership, turn_records
 from verifier.families.base import Representation
 from verifier.formats.inputs import ClassLike, read_function
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
@@ -18,21 +19,6 @@ from verifier.model.literals import rows_outside
 from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.questions import conventions
-
-
-@dataclass(frozen=True)
-class Membership:
-    """A learner's query for the label of the point with this name.
-
-    >>> import verifier
-    >>> def ask_then_guess(history):
-    ...     return ("rows:10" if history[0][1] else "rows:01") if history else Membership("1")
-    >>> verifier.play("singletons:points=2", ask_then_guess, membership=True).value
-    Fraction(2, 1)
-    """
-
-    point: str
-
 
 History = list[tuple[str, int]]
 """The replies so far, in order: the name of a point, and the target's label there."""
@@ -102,17 +88,7 @@ class Play(GameQuestion[Turns]):
     def details(self, result: Result[Turns]) -> Json:
         if not (transcript := result.found):
             return {"concept": self.concept(self.game.board.unaskable)} if result.value else {}
-        domain, final = self.concepts.domain, transcript[-1]
-        rows = [
-            {
-                "round": number,
-                "query": Membership(domain.name(turn.query)) if isinstance(turn.query, int) else turn.query,
-                "point": None if turn.reply is None else domain.name(turn.reply >> 1),
-                "label": None if turn.reply is None else turn.reply & 1,
-                "concepts_left": 1 if turn.reply is None else turn.alive.bit_count(),
-            }
-            for number, turn in enumerate(transcript, 1)
-        ]
+        final, rows = transcript[-1], turn_records(transcript, self.concepts.domain)
         return {"target": final.query if final.reply is None else self.concept(final.alive), "transcript": rows}
 
     def echo(self, run: Run) -> dict[str, object]:

@@ -23,6 +23,7 @@ from verifier.questions import conventions
 
 if TYPE_CHECKING:
     from verifier.checker.evidence.learning import Position, Strategies, Strategy
+    from verifier.equivalence.adversaries import Turns
 
 NEVER_IDENTIFIED = "No number of queries is enough: some concept is not among the hypotheses, so it never gets a YES."
 _LABELS_TO_CONFIRM = 2**14
@@ -40,16 +41,24 @@ class Opening:
     """A concept that cannot be asked, and so is never identified."""
     first_query: Representation | int | None = None
     """The first query of an optimal learner, once it is known: a hypothesis, or the point of a membership query."""
+    longest_run: Turns = ()
 
 
+@dataclass(frozen=True)
 class Queries(GameQuestion[Opening]):
     """The fewest queries with which some learner identifies every concept, whatever the counterexamples.
 
     The final YES counts, as in Gavaldà 1994. With `membership`, the learner may also ask for the label of a point.
     """
 
+    longest_run: bool = False
+    """Whether to play the best learner against the best adversary, once the value is known."""
+
     title = "the number of queries"
     rules = (conventions.QUERIES, conventions.COUNTING, conventions.HYPOTHESES)
+
+    def results(self, run: Run, *, for_evidence: bool) -> Iterator[Result[Opening]]:
+        return super().results(run, for_evidence=for_evidence or self.longest_run)
 
     def narrow(self, run: Run) -> Iterator[Result[Opening]]:
         game, opening = self.game, Opening(len(self.matrix))
@@ -65,22 +74,40 @@ class Queries(GameQuestion[Opening]):
             below = Bound(lower, Ground.ARGUMENT if lower == by_counting[0] else Ground.EXHAUSTION)
             above = Bound(upper, Ground.ARGUMENT if upper == by_counting[1] else Ground.EXHAUSTION)
             yield (result := Result(below, above, opening))
-        yield self.completed(result)
+        yield (result := self.completed(result))
+        if self.longest_run and result.found and result.value:
+            yield replace(result, found=replace(result.found, longest_run=self._played_out(int(result.value))))
 
     def completed(self, result: Result[Opening]) -> Result[Opening]:
-        game, upper = self.game, int(result.upper.value)
+        upper = int(result.upper.value)
         if not upper or result.found is None:
             return result
         is_played_out = result.as_searched.upper.value == upper
         with current_run().within(math.inf if is_played_out else _SECONDS_FOR_A_FIRST_QUERY).active():
-            move = game.move(game.board.everything, upper)
-        match move:
+            first = self._best_query(self.game.board.everything, upper)
+        return replace(result, found=replace(result.found, first_query=first))
+
+    def _best_query(self, alive: int, queries: int) -> Representation | int | None:
+        """The first of so many queries that identify any of these concepts, or None if they are too few."""
+        match self.game.move(alive, queries):
             case Equivalence(hypotheses):
-                first = self.hypothesis(game.board.hypotheses.table(hypotheses))
-                return replace(result, found=replace(result.found, first_query=first))
+                return self.hypothesis(self.game.board.hypotheses.table(hypotheses))
             case MembershipAt(point):
-                return replace(result, found=replace(result.found, first_query=point))
-        return result
+                return point
+        return None
+
+    def _played_out(self, queries: int) -> Turns:
+        """A run of the best learner in which each reply leaves the longest game, and among such the most concepts."""
+        from verifier.equivalence.adversaries import hardest_first, transcripts
+
+        board = self.game.board
+
+        def ask(before: Turns) -> Representation | int:
+            query = self._best_query(before[-1].alive if before else board.everything, queries - len(before))
+            assert query is not None
+            return query
+
+        return next(run for run in transcripts(board, ask, hardest_first(self.game), queries) if run[-1].reply is None)
 
     def prove(self, result: Result[Opening], run: Run) -> Iterator[Certificate[Strategies]]:
         from verifier.checker.evidence.learning import Strategies
@@ -166,6 +193,10 @@ class Queries(GameQuestion[Opening]):
             details["first_membership_query"] = self.concepts.domain.name(opening.first_query)
         elif opening.first_query:
             details["first_query"] = opening.first_query
+        if opening.longest_run:
+            from verifier.equivalence.game.turns import turn_records
+
+            details["longest_run"] = turn_records(opening.longest_run, self.concepts.domain)
         return details
 
     def echo(self, run: Run) -> dict[str, object]:
