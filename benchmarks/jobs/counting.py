@@ -38,7 +38,7 @@ AGAINST_BLOCKING = [
     ("dnf:n=6,terms=3", range(8, 13), 45_000, 80_000),  # so few of the class are left that symmetry gains little
 ]
 AGAINST_APPROXMC = [
-    ("dnf:n=7,terms=2", range(1, 4), 250_000, 600_000),
+    ("dnf:n=7,terms=2", range(1, 4), 200_000, 600_000),
     ("cnf:n=6,clauses=3", range(4, 8), 250_000, 600_000),
     ("circuit:n=5,gates=4", range(2, 5), 8_000, 25_000),
 ]
