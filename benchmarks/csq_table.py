@@ -1,4 +1,4 @@
-"""The table in docs/csq.md: CSQ dimension over all distributions, and the least d·|S|.
+"""The table in docs/results.md: CSQ dimension over all distributions, and the least d·|S|.
 
 python benchmarks/csq_table.py [EFFORT]
 """

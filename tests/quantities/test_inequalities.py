@@ -153,6 +153,6 @@ def test_nothing_is_deduced_with_no_concept_or_no_point(size, points):
 
 
 def test_the_manual_lists_the_table():
-    page = (Path(__file__).parents[2] / "docs/inequalities.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/parameters.md").read_text("utf-8").partition("\n## Inequalities")[2]
     assert set(re.findall(r"`([^`\n]* <= [^`\n]*)`", page)) == set(map(str, INEQUALITIES))
     assert PARAMETERS.keys() >= RELATED

@@ -1,9 +1,15 @@
-"""Proofs that no matrix A of rank r has f(x)·A(f, x) in [1/d, 1], or with no d, above 0. docs/csq.md derives them.
+"""Proofs that no matrix A of rank r has f(x)·A(f, x) in [1/d, 1], or with no d, above 0.
 
 Write A = U·W, where W has r rows. Changing W a little makes all its r by r minors nonzero, and takes from 1/d as little
 as we like. A proof has finitely many lemmas, each with room to spare, so that loss does not matter.
 
 Variables from 1 say that the minors, in lexicographic order, are positive. The next are the comparisons.
+
+The minors obey Cramer's rule and Grassmann and Plücker's relation, as docs/certificates.md states them. Once signs are
+chosen, "one term is at least a share of a sum" gives inequalities between monomials, since a sum is at least any
+weighted geometric mean. Where two terms stand on the left, a comparison of their ratio bounds their sum by a mean. A
+branch closes when a product of such inequalities says 1 > 1. The product is strict at 1/d, so it also holds for the
+slightly smaller margin.
 """
 
 from __future__ import annotations

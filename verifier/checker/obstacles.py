@@ -1,7 +1,29 @@
-"""Reasons why few functions cannot give every concept a large margin. docs/certificates.md derives each.
+"""Reasons why few functions cannot give every concept a large margin.
 
 An obstacle is a part M of the sign matrix, with some numbers. For each d it gives the fewest functions with which
 every concept can have margin 1/d.
+
+Let s be their number. Over all distributions, each concept has weights u with Σ|u_j| = 1 and f(x)·Σ u_j φ_j(x) ≥ 1/d.
+The weighted sums form a matrix A of rank s.
+
+- rank: M has sign-rank at most s, and m hyperplanes make only Σ_{i<s} C(m-1, i) cells up to sign.
+- forster: Forster's bound on the sign-rank.
+- discrepancy: average the margin under a distribution on the entries. Each function adds at most the discrepancy.
+- spectral: sum the margin with the weights a_f·B_fx·b_x. Use ‖u‖ ≤ 1, ‖W(x)‖² ≤ s and Cauchy-Schwarz.
+- angle: (Σ|A|)² ≤ L·s·ΣA², and with N entries of sizes in [1/d, 1] it is at least 4d / (d + 1)² · N·ΣA².
+- columns: the values of Boolean functions at a point determine its column.
+- votes: an even total can lose a term, and a weight above half decides alone.
+- correlations: the squared correlations of one function with the concepts sum to at most the largest eigenvalue.
+
+The proof of `neighbours`: with 2^(s-1) columns, W takes every value in {±1}^s up to sign. Let f and g, with weights u
+and v and margin γ = 1/s, differ only at (1, ..., 1), where f is +1. Some mixture h of u and v is 0 there, and agrees
+with both elsewhere. Let P and N be the places where h is positive and negative. The least |h_i| is in P, or else swap f
+with -g.
+
+Flipping a place i of P gives a point where f is -1, so u_i ≥ (t + γ) / 2, where t = Σu ≥ γ. Flipping the least and a
+place j of N gives one where f is +1, so u_j ≤ -γ. So Σ|u| ≥ γ·max(2|P| - 1, 2|N| + 1). That is above 1 unless |P| = |N|
++ 1 and f is a plain majority. Then v may be taken to be a on P and -b on N, with k = |N| ≥ 2. At (1, ..., 1), kb - (k +
+1)a ≥ γ, and with one place of each flipped, (k - 1)a - (k - 2)b ≥ γ. So a ≥ γ and b ≥ 2γ, and Σ|v| > 1.
 """
 
 from __future__ import annotations

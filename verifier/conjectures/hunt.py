@@ -1,4 +1,8 @@
-"""The whole search for a counterexample: the named classes, then the sweep, then the solver and the walks."""
+"""The whole search for a counterexample: the named classes, then the sweep, then the solver and the walks.
+
+On 5 points the solver has a try first, unless the claim may be undefined there. If flips change the claim, a
+counterexample that the solver finds takes the place of the sweep, and is shrunk.
+"""
 
 from __future__ import annotations
 

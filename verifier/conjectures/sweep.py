@@ -1,4 +1,8 @@
-"""Trying every class up to symmetry, smallest first, so that the first counterexample is a smallest one."""
+"""Trying every class up to symmetry, smallest first, so that the first counterexample is a smallest one.
+
+Each complete sweep of m points checks that its orbits hold 2^(2^m) - 1 classes, and that their number is the one from
+Burnside's lemma.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,18 @@
-"""Bounds that cost about one pass or one greedy run, which several searches start from. The rows are distinct."""
+"""Bounds that cost about one pass or one greedy run, which several searches start from. The rows are distinct.
+
+A class of at most 512 labels, whose search is as quick, skips the runs. The degree of a concept is the number of others
+that differ from it at one point. Each parameter starts with these, below and then above:
+
+- vc, littlestone: a greedy shattered set or tree; log₂ of the size.
+- teaching, extended_teaching: the greatest degree, enough points for each concept to have a sample of its own, and for
+  the second a count of the labels that the majority vote needs; the depth of a greedy decision tree.
+- consistency: the same count, for a function outside the class; one more than that depth.
+- mq: log₂ of the size; that depth.
+- min_teaching: the least degree; a greedy teaching set.
+- rtd, nctd: half the mean degree, and enough points for distinct samples; log₂ of the size.
+- star, hollow_star: a greedy one; what the agreement between pairs of concepts allows, up to 2,048 concepts.
+- sq_dim: a greedy set; a greedy colouring of the pairs, up to 2,048 concepts.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The mutator's chain for one target. States are made as they are reached, and merged by kind and performance."""
+"""The mutator's chain for one target. States are made as they are reached, and merged by kind and performance.
+
+Two states of N(A) merge if they agree in performance, in the learner's state and in the number of queries asked. For
+quick bounds, unlikely states are left out and fractions are rounded outwards.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,10 @@
 
 A sampled value is a biased coin, so a representation of performance p agrees with the target on Bin(s, (1 + p)/2)
 points. Given the current state's count, the neighbours take their standings independently.
+
+The step is an exact sum over those counts if its digits fit, and otherwise the same sum in interval arithmetic, at a
+cost of about √s for each state. Where the outcome is all but certain, or s is past its limit, Hoeffding's bound takes
+over.
 """
 
 from __future__ import annotations

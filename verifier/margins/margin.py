@@ -2,6 +2,12 @@
 
 By duality it is 1 / min Σ|w_j| over the weights with f(x) · Σ w_j φ_j(x) ≥ 1 at every point, and the multipliers of
 those rows are the hardest distribution.
+
+- A point becomes a row only once some weights get it wrong. Each pass over all points is in exact integers.
+- If that halves the program, variables with the same correlation with the concept share one weight: see `merging`. The
+  distribution is then spread over their rotations.
+- HiGHS proposes a simplex basis and python-flint solves it exactly. If it is not optimal, or HiGHS fails, exact
+  pivoting goes on from the last proposal that is feasible.
 """
 
 from __future__ import annotations

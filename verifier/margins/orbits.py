@@ -1,4 +1,9 @@
-"""A few concepts that stand for a class: as a rule, one for each orbit of the symmetries that also keep the basis."""
+"""A few concepts that stand for a class: as a rule, one for each orbit of the symmetries that also keep the basis.
+
+In a listed class those are the negation of the label, and on the cube the swaps and negations of variables that
+preserve the class and, up to signs, the basis. `threshold` on the default basis is not listed at all: it is solved up
+to permuting and negating the n + 1 weights.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""The least integer weight of one function, by branch and bound on the margin's linear program."""
+"""The least integer weight of one function, by branch and bound on the margin's linear program.
+
+The program's value, rounded up to an odd number, is a lower bound. Its solution, scaled and rounded, gives an upper
+one. Each concept that may still be the heaviest of its class is then searched, least bound first. A split is on an
+integer combination of the weights, chosen by lattice reduction, or else on one weight. Interchangeable variables may
+need different integer weights, so they are not merged.
+"""
 
 from __future__ import annotations
 

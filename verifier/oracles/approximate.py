@@ -1,4 +1,9 @@
-"""Counting within a factor, by the fastest method that the class allows."""
+"""Counting within a factor, by the fastest method that the class allows.
+
+The parity constraints are on a canonical form, or on up to 256 points on labels, so that they count functions. On more
+points, concepts are counted if they are few or can be drawn, if a decision diagram of about a second holds them, or by
+hashing where a canonical class has nothing to draw from. Otherwise the estimate is one of representations.
+"""
 
 from __future__ import annotations
 

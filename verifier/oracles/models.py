@@ -1,4 +1,8 @@
-"""Counting the concepts of a family that has a canonical encoding, as the models of that encoding."""
+"""Counting the concepts of a family that has a canonical encoding, as the models of that encoding.
+
+A diagram can double with each label of a sample. So under `--engine sat` ever larger diagrams, of up to 2^25 nodes and
+4096 variables, take turns with CaDiCaL, which finds the models one by one. The first to finish answers.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""What happens once a listing is refused: the solver finds the concepts if they seem few enough."""
+"""What happens once a listing is refused: the solver finds the concepts if they seem few enough.
+
+Their number is guessed in a few dozen calls, by Knuth's estimate of the size of a tree.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,15 @@
-"""The engine that puts every question to a solver, and lists nothing first."""
+"""The engine that puts every question to a solver, and lists nothing first.
+
+- Whether anything fits is one call. The smallest takes one for each size, upwards, or a bisection for weights.
+- Whether just one concept fits is one call on two copies of the encoding, which must differ at an unknown point.
+- A count is that of the models of a canonical form. Without one, solutions are projected on the labels and excluded as
+  functions. Past 256 points only some labels are used, and more are added until two copies that agree on them cannot
+  differ.
+- On up to 8 variables, in a family that permuting and negating them keeps, the solver finds a few members of each
+  orbit, and bit operations count the images that fit the sample. That goes through the whole class however little the
+  sample leaves, so the two ways take turns. A sample of log2(n! 2^n) points or more is counted a concept at a time.
+- For the best hypothesis, the solver proposes one, and the points where its share is too low become constraints.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""The smallest automaton for a whole language, with no limit on the length of its words."""
+"""The smallest automaton for a whole language, with no limit on the length of its words.
+
+For a DFA it is the subset construction and then Hopcroft's algorithm, and the checker minimises the language itself.
+For an NFA, each size is fitted to a finite sample, which gains the first word on which the result differs from the
+language. A certificate has the refutations on that sample.
+"""
 
 from __future__ import annotations
 

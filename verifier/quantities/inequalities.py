@@ -1,6 +1,9 @@
 """The proved inequalities between parameters, as data. A wrong one would give a wrong "exact", so each has its proof.
 
 They are used only on classes with a concept and a point. There both sides of each are defined and finite.
+
+The tests check each on every class to 4 points, with the table switched off. Those between parameters that a sweep
+computes in bulk are checked on every class to 5 points, as is nctd <= rtd, and the others on a sample.
 """
 
 from __future__ import annotations

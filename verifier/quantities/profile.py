@@ -70,7 +70,11 @@ class Profile(ClassQuestion[Answers]):
 
     names: tuple[str, ...]
 
-    rules = (conventions.COUNTING, conventions.QUERIES, "the hypotheses are the class", "W is real-valued in csq_dim")
+    rules = (conventions.COUNTING, conventions.QUERIES, "the hypotheses are the class")
+
+    def conventions(self, result: Result[Answers]) -> tuple[str, ...]:
+        return (*super().conventions(result), *(["W is real-valued in csq_dim"] if "csq_dim" in self.names else []))
+
     essential = ("parameters",)
 
     def __post_init__(self) -> None:

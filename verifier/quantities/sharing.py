@@ -1,4 +1,12 @@
-"""Bounds that the parameters of one class share, in a profile or behind a single command."""
+"""Bounds that the parameters of one class share, in a profile or behind a single command.
+
+- `profile` and `table` use the inequalities after every result. Cheap parameters go first, and a search whose value is
+  known gets a small budget, for its witness.
+- `queries` uses them in pauses after 1, 9, 73, ... seconds and at the time limit, and so do `eq` and `eq_mq`. For a
+  certificate or a drawing the search then goes on, since only it gives strategies.
+- `fingerprint --worst-subclass` and `csq-dim` use them if the search ends with bounds.
+- Where bounds remain, all these search briefly for any of `HELPERS` that could tighten them.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Exact model counts, from OxiDD's binary decision diagrams. No step is left to chance or to floats."""
+"""Exact model counts, from OxiDD's binary decision diagrams. No step is left to chance or to floats.
+
+The model counter Ganak is not used: its Python package has no Windows wheel, no time limit, and no switch for its
+probabilistic cache.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Instance files. docs/statements.md gives the schema, to which later releases may only add keys."""
+"""Instance files. docs/papers.md gives the schema, to which later releases may only add keys."""
 
 from __future__ import annotations
 

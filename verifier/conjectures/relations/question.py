@@ -1,4 +1,8 @@
-"""The question of which inequalities hold among some parameters on all small classes."""
+"""The question of which inequalities hold among some parameters on all small classes.
+
+One sweep serves all pairs up to 4 points. On 5 it serves those that have circuits and that flips keep. Each pair that
+is still open then gets `find --maximize`, with an equal share of any time limit.
+"""
 
 from __future__ import annotations
 

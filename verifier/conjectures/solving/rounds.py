@@ -3,6 +3,10 @@
 The work comes in units, each with a cube, some groups, some constructions and some walks, so that none starves. A
 round lists the tasks of some units. Tasks count their work and their results are taken in order, so the answer depends
 on neither the workers nor the clock.
+
+A unit is a cube of 100,000 conflicts, and 64 each of constructions, groups and walks. For each unit of effort, `find`
+gets 8 units and `refute` one, and a unit that settles a number of points is given back. `refute` takes 512 walks where
+the solver knows little of the claim. At effort 1 it spends no cube more than one point short of the most.
 """
 
 from __future__ import annotations

@@ -1,4 +1,9 @@
-"""The order in which sizes and groups are tried. No attempt is trusted to end, so each gets a share of the work."""
+"""The order in which sizes and groups are tried. No attempt is trusted to end, so each gets a share of the work.
+
+The first scheme keeps the mistakes of a learner. For smaller ones, small groups of the class's symmetries are drawn at
+random, and a decoder that respects one is sought: by local search up to 14 points, and otherwise by a SAT solver. Only
+counting, and the solver with no symmetry, give lower bounds.
+"""
 
 from __future__ import annotations
 

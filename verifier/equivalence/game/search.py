@@ -18,6 +18,9 @@ Four things cut the search short:
 - Inclusion. Part of a good set is good, and a set that contains a bad one is bad.
 - Memory. Bounds are kept for each set, and shared with its images under the symmetries of the game.
 - Other solvers, which take over the subgames of a long search: see `solvers`.
+
+Before any search, the upper bound is that of a learner who asks any concept left. If any function may be asked, it asks
+the majority vote, which takes at most ⌊log₂|C|⌋ + 1 queries.
 """
 
 from __future__ import annotations

@@ -1,6 +1,10 @@
 """Boolean circuits with shared gates. Size is the number of gates; constants and negation are free.
 
 The basis `full` has every gate of two inputs, and `aig` has AND alone.
+
+The floor on the size is s - 1, where s inputs each tell two points of the sample apart by themselves. The first circuit
+is a decision diagram of the sample, with at most three gates for each point. Then a point joins the formula only when a
+proposed circuit gets it wrong, so no table of the cube is needed.
 """
 
 from __future__ import annotations

@@ -2,6 +2,18 @@
 
 With a word length, a concept is a language cut to that length. Without one it is the whole language: DFAs of j and
 k states that differ do so on a word of at most j + k - 2 letters.
+
+A smallest DFA for a sample is found in these steps. The methods are cited second-hand.
+
+- The floor is a clique in Heule and Verwer's consistency graph: words of which each two have a suffix that the sample
+  accepts after one and rejects after the other.
+- The first automaton comes from evidence-driven state merging (Lang, Pearlmutter and Price), widened to a beam search
+  while the result is large. Its budget is counted in work, so runs repeat.
+- At each size the words of the clique end in states 0, 1, ..., and the other states are numbered breadth first
+  (Ulyantsev, Zakirzyanov and Shalyto). The shortest words are required first, and the rest when a proposed automaton
+  gets them wrong.
+- Where the floor and the first automaton are four or more states apart, on 20 or more words, the compiled search of
+  `branching` decides sizes up to 63 instead.
 """
 
 from __future__ import annotations
@@ -56,6 +68,7 @@ class Dfas(ConceptClass):
         return self.domain if self.domain.length is not None else self.domain.cut(max(0, 2 * self.enough_size() - 2))
 
     def enough_size(self, sample: Sample | None = None) -> int:
+        # The prefix tree of a sample fits it.
         proved = [] if sample is None else [len(automata.prefixes(self.domain, sample))]
         if self.domain.length is not None:
             proved.append(_states_for_every_table(self.domain, self.domain.length))

@@ -1,6 +1,10 @@
 """Nondeterministic finite automata with one start state and no empty moves. Size is the number of states.
 
 With a word length, a concept is a language cut to that length. Without one it is the whole language.
+
+Two NFAs of k states that differ do so on a word of at most 2^(k+1) - 3 letters. Their subset automata share the empty
+set, so together they have 2^(k+1) - 1 states, and two states of a DFA with m states differ within m - 2 letters or
+never.
 """
 
 from __future__ import annotations
@@ -38,6 +42,7 @@ class Nfas(ConceptClass):
         return self.domain.cut(separating_length(self.domain, self.enough_size()))
 
     def enough_size(self, sample: Sample | None = None) -> int:
+        # The tree of the prefixes of the accepted words accepts nothing else.
         proved = [] if self.domain.length is None else [Dfas(self.domain).enough_size()]
         if sample is not None:
             accepted = Sample((word, True) for word in sample.labelled(True))

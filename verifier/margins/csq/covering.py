@@ -2,6 +2,10 @@
 
 A solver proposes a W that meets the challenges so far, and those that it fails are added. There are finitely many in
 three of the four forms, so the search ends there. Real W over all distributions may stop undecided.
+
+For Boolean W the solver chooses the values, up to the order and signs of W and the symmetries of the class. For real W
+it chooses which function meets which challenge, and exact linear programs find the functions or a conflict. Any finite
+set of challenges gives a true lower bound.
 """
 
 from __future__ import annotations

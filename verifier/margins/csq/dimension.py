@@ -1,4 +1,12 @@
-"""The CSQ dimension from both sides: the least d such that d functions give every concept a correlation of 1/d."""
+"""The CSQ dimension from both sides: the least d such that d functions give every concept a correlation of 1/d.
+
+Upper bounds start from the concepts themselves, the steps that are +1 from some point on, and on the cube the constant
+and the variables. Sets for the factors of a product are multiplied. Gradient ascent and a local search over whole
+weights then propose smaller sets. Each is judged in exact arithmetic, over all distributions with weights for each
+concept.
+
+Discrepancy is not searched for, since on the 20 points that can be checked it proves at most 3.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The lower bound through minors, on a part of the sign matrix that is small enough for it and seems hard."""
+"""The lower bound through minors, on a part of the sign matrix that is small enough for it and seems hard.
+
+A large class is cut down to the points, or concepts, that tell most of it apart: at most 210 minors, or 500 for the
+sign-rank. The bound uses only the rank and the sizes of the weighted sums, so it can fall short.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""The threshold degree of a class: that of its worst concept."""
+"""The threshold degree of a class: that of its worst concept.
+
+The margin tells whether the degree is 0, 1 or more, with no table if it needs none. Beyond that, each orbit's table
+gets a linear program for each degree, unless its Fourier coefficients settle it. Interchangeable variables are merged,
+since the average of a polynomial over their swaps has the same signs.
+"""
 
 from __future__ import annotations
 
