@@ -9,7 +9,9 @@ from numba.extending import is_jitted
 
 import verifier
 from tests.speed_ups import set_speed_ups
+from verifier.equivalence import worst_teacher
 from verifier.equivalence.game import kernel as game_kernel
+from verifier.equivalence.game import records
 from verifier.families.dfa.branching import fitting_automaton
 from verifier.model.domain import Words
 from verifier.model.sample import Sample
@@ -38,8 +40,10 @@ def run_every_search():
     with pytest.MonkeyPatch.context() as monkeypatch:
         set_speed_ups(monkeypatch, "compiled")
         monkeypatch.setattr(game_kernel, "STEPS_PER_TURN", 3)
-        monkeypatch.setattr(game_kernel, "FIRST_SLOTS", 4)  # so that the table must grow
+        monkeypatch.setattr(records, "FIRST_SLOTS", 4)  # so that the table must grow
         assert verifier.queries("half-intervals:points=20").value == 5
+        monkeypatch.setattr(worst_teacher, "WORK_BEFORE_COMPILING", 0)
+        assert verifier.learn("conjunction:n=3").value == 5
 
 
 if __name__ == "__main__":

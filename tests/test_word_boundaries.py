@@ -115,9 +115,8 @@ def fewest_queries(rows, hypotheses, membership):
 
 
 @every_width
-@pytest.mark.parametrize(
-    ("membership", "forced"), [(False, ""), (False, "symmetry"), (False, "compiled"), (True, ""), (True, "symmetry")]
-)
+@pytest.mark.parametrize("membership", [False, True])
+@pytest.mark.parametrize("forced", ["", "symmetry", "compiled"])
 def test_queries(width, membership, forced, monkeypatch, reached, tmp_path):
     set_speed_ups(monkeypatch, forced)
     for rows, hypotheses in (SMALL[0], SMALL[0]), (SMALL[5], SMALL[5]), (MANY[:14], MANY[:width]):

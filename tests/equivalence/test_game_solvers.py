@@ -11,7 +11,7 @@ from tests.equivalence.test_game import check_strategies, game_of
 from tests.matrices import matrix
 from tests.speed_ups import set_speed_ups
 from verifier.conjectures.kernels import KERNELS
-from verifier.equivalence.game import kernel, memory, table
+from verifier.equivalence.game import kernel, memory, records, table
 from verifier.equivalence.game.board import Board
 from verifier.equivalence.game.search import Game
 from verifier.equivalence.game.solvers import SOLVERS, methods_for
@@ -25,7 +25,7 @@ METHODS = {method.name: method for method in SOLVERS}
 def cramped(monkeypatch):
     """The kernel pauses at almost every step, and its table grows to 2^9 slots and is then often full."""
     monkeypatch.setattr(kernel, "STEPS_PER_TURN", 3)
-    monkeypatch.setattr(kernel, "FIRST_SLOTS", 8)
+    monkeypatch.setattr(records, "FIRST_SLOTS", 8)
     monkeypatch.setattr(memory, "SOLVER_SHARE", 0)
     monkeypatch.setattr(memory, "FREE_BYTES", memory.NUMBA_BYTES + 2**14)
 
@@ -64,8 +64,8 @@ def test_subgames_have_their_values_by_brute_force(name, points):
         concepts, hypotheses = random_game(rng, points, 24)
         all_functions, membership = seed % 4 == 3, seed % 3 == 2
         board = Board(matrix(concepts, points), None if all_functions else matrix(hypotheses, points))
-        if not METHODS[name].can_play(board, membership):
-            assert all_functions or membership
+        if not METHODS[name].can_play(board):
+            assert all_functions
             continue
         solver, allowed = (
             METHODS[name].start(board, membership),
@@ -82,21 +82,22 @@ def test_subgames_have_their_values_by_brute_force(name, points):
     ("name", "points"),
     [(method.name, n) for method in SOLVERS[:-1] for n in (6, 7, 8, 10, 12, 16, 64) if n <= method.most_points],
 )
-def test_wider_games_have_the_values_of_the_plain_search(name, points, monkeypatch):
+@pytest.mark.parametrize("membership", [False, True])
+def test_wider_games_have_the_values_of_the_plain_search(name, points, membership, monkeypatch):
     """Alone, and when it takes over from the search, whose strategies must still be accepted."""
     monkeypatch.setattr(table, "BATCH_WORDS", 2 ** max(5, points - 2))
-    for seed in range(12 if points < 12 or name != "table" else 1):
+    for seed in range((4 if membership else 12) if points < 12 or name != "table" else 1):
         rng = random.Random(seed)
         concepts, hypotheses = random_game(rng, points, 60 if points < 64 else 12)
         set_speed_ups(monkeypatch)
-        plain = game_of(concepts, hypotheses, points)
-        solver = METHODS[name].start(plain.board, False)
+        plain = game_of(concepts, hypotheses, points, membership=membership)
+        solver = METHODS[name].start(plain.board, membership)
         for alive in subgames(rng, plain.board, 20):
             value = plain.value(alive)
             assert [finished(solver.enough(alive, queries)) for queries in (value - 1, value)] == [False, True]
         if seed < 4 and points != 16:
             set_speed_ups(monkeypatch, name)
-            helped = game_of(concepts, hypotheses, points, symmetry=False)
+            helped = game_of(concepts, hypotheses, points, membership=membership, symmetry=False)
             assert helped.value() == plain.value()
             check_strategies(helped, plain.value(), plain.value())
 
@@ -108,10 +109,8 @@ def test_all_functions_take_a_query_for_each_point_and_the_yes(name):
     assert [finished(solver.enough(2**256 - 1, queries)) for queries in (9, 8)] == [True, False]
 
 
-@pytest.mark.parametrize(
-    ("name", "membership"),
-    [(method.name, m) for method in SOLVERS for m in (False, True) if method.membership or not m],
-)
+@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("membership", [False, True])
 @pytest.mark.parametrize("points", [2, 3, 4, 5])
 def test_the_recursion_of_the_sweep_agrees(name, membership, points):
     rng = random.Random(points)
@@ -125,19 +124,72 @@ def test_the_recursion_of_the_sweep_agrees(name, membership, points):
 
 
 @pytest.mark.parametrize(
-    ("points", "listed", "membership", "names"),
+    ("points", "listed", "names"),
     [
-        (16, True, False, ["table", "compiled", "search"]),
-        (17, True, False, ["compiled", "search"]),
-        (64, True, False, ["compiled", "search"]),
-        (65, True, False, ["search"]),
-        (4, False, False, ["search"]),
-        (4, True, True, ["search"]),
+        (16, True, ["table", "compiled", "search"]),
+        (17, True, ["compiled", "search"]),
+        (64, True, ["compiled", "search"]),
+        (65, True, ["search"]),
+        (4, False, ["search"]),
     ],
 )
-def test_which_solvers_can_play(points, listed, membership, names):
+def test_which_solvers_can_play(points, listed, names):
     rows = matrix([(0,) * points], points)
-    assert [method.name for method in methods_for(Board(rows, rows if listed else None), membership)] == names
+    assert [method.name for method in methods_for(Board(rows, rows if listed else None))] == names
+
+
+def with_images(rng, rows, points):
+    """The rows and their images under a random signed permutation of short cycles, which is so a symmetry."""
+    order, length = rng.sample(range(points), points), rng.choice([2, 3, 4])
+    sources = {}
+    for start in range(0, points, length):
+        cycle = order[start : start + length]
+        sources |= zip(cycle, [*cycle[1:], cycle[0]], strict=True)
+    flips = [rng.random() < 0.2 for _ in range(points)]
+    closed = [list(part) for part in rows]
+    for part in closed:
+        for row in part:
+            if (image := tuple(row[sources[x]] ^ flips[x] for x in range(points))) not in part:
+                part.append(image)
+    return closed
+
+
+def assert_the_kernel_agrees(plain, rng, how_many):
+    solver = METHODS["compiled"].start(plain.board, plain.membership)
+    for alive in subgames(rng, plain.board, how_many):
+        value = plain.value(alive)
+        assert [finished(solver.enough(alive, queries)) for queries in (value - 1, value)] == [False, True]
+
+
+@pytest.mark.parametrize("membership", [False, True])
+@pytest.mark.parametrize("points", [6, 9, 13, 64])
+def test_the_kernel_on_classes_with_a_planted_symmetry(points, membership, monkeypatch):
+    set_speed_ups(monkeypatch)
+    for seed in range(10 if points < 64 else 3):
+        rng = random.Random(seed)
+        rows = with_images(rng, random_game(rng, points, 20 if points < 64 else 3), points)
+        plain = game_of(*rows, points, membership=membership)
+        assert plain.board.group.order > 1
+        assert_the_kernel_agrees(plain, rng, 10)
+
+
+@pytest.mark.parametrize(
+    ("concepts", "hypotheses", "membership"),
+    [
+        ("conjunction:n=4", "conjunction:n=4", True),
+        ("conjunction:n=5", "conjunction:n=5", False),
+        ("conjunction:n=4", "decision-list:n=4", False),
+        ("dnf:n=3,terms=2", "dnf:n=3,terms=2", True),
+        ("dnf:n=3,terms=2", "dnf:n=3,terms=3", False),
+        ("dnf:n=4,monotone=true", "dnf:n=4,monotone=true", False),
+        ("singletons:points=64", "singletons:points=64", True),
+    ],
+)
+def test_the_kernel_on_families(concepts, hypotheses, membership, monkeypatch):
+    monkeypatch.undo()
+    set_speed_ups(monkeypatch)
+    pair = [read_class(text).listing().matrix for text in (concepts, hypotheses)]
+    assert_the_kernel_agrees(Game(*pair, membership=membership), random.Random(0), 10)
 
 
 def test_a_solver_that_does_not_fit_the_memory_limit_is_passed_over(monkeypatch):
@@ -145,7 +197,7 @@ def test_a_solver_that_does_not_fit_the_memory_limit_is_passed_over(monkeypatch)
     rows = matrix(random_game(random.Random(0), 16, 60)[1], 16)
     for limit, fitting in ("100M", ["search"]), ("250M", ["compiled", "search"]), ("1G", list(METHODS)):
         with Run.start(memory_limit=limit).active():
-            assert [method.name for method in SOLVERS if method.pays_off(Board(rows, rows), False)] == fitting
+            assert [method.name for method in SOLVERS if method.fits(Board(rows, rows))] == fitting
     value = Game(rows, rows).value()
     set_speed_ups(monkeypatch, "table", "compiled")
     assert verifier.queries(rows, memory_limit="20M").value == value

@@ -49,3 +49,21 @@ def test_images_get_one_standard_form(text, order):
     for _, moves in group.levels:
         image = image[rng.choice(moves)]
     assert marks[group.standardise(marks)].tolist() == image[group.standardise(image)].tolist()
+
+
+def test_a_large_class_has_symmetries_only_on_request():
+    rows = read_class("conjunction:n=10,literals=2").listing().matrix
+    assert Group([rows]).order == 1
+    assert Group([rows], large=True).order == 2**10 * math.factorial(10)
+    assert Group([read_class("singletons:points=2000").listing().matrix], large=True).order == 1  # too long a chain
+
+
+@pytest.mark.slow
+def test_the_rows_that_guide_the_search_do_not_decide_it():
+    """The rare rows have every symmetry of the cube, but one of the many conjunctions of four literals is missing."""
+    rows = read_class("conjunction:n=10,literals=4").listing().matrix
+    rows = rows.take(np.arange(len(rows)) != rows.labels().sum(axis=1).tolist().index(64))
+    labels = rows.labels()
+    for _, moves in Group([rows], large=True).levels:
+        for move in moves[:: 1 + len(moves) // 4]:
+            assert set(map(bytes, labels[:, move[::2] >> 1] ^ (move[::2] & 1 == 1))) == set(map(bytes, labels))

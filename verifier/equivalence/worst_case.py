@@ -10,13 +10,14 @@ import numpy as np
 
 from verifier.equivalence import figure_one
 from verifier.equivalence.figure_one import Halt
-from verifier.equivalence.oracles import Oracles
+from verifier.equivalence.oracles import Oracles, Promises
 from verifier.equivalence.teachers import Preference, Query
 from verifier.families.base import Listing, Representation
 from verifier.model import bits
 from verifier.model.errors import BadInput
 from verifier.model.run import spend
 from verifier.model.sample import NO_SAMPLE, Sample
+from verifier.oracles.tally import EXACT
 
 STEPS_PER_WORK = 10
 """The searches for a worst run count work in units of about a microsecond. A run's budget counts steps."""
@@ -37,17 +38,24 @@ def with_counterexample(sample: Sample, point: int, label: bool) -> Sample:
 
 
 def harder_targets(
-    oracles: Oracles, targets: Listing, preference: Preference, threshold: Fraction | None
+    oracles: Oracles,
+    targets: Listing,
+    preference: Preference,
+    threshold: Fraction | None,
+    promises: Promises | None = None,
 ) -> Iterator[tuple[int | float, Representation]]:
     """Ever more queries, each with a target that takes them, up to the worst of `targets`.
 
     The teacher gives the first true counterexample in its `preference`. A target that is never identified takes
-    infinitely many queries. The search draws on the run's budget, if it has one.
+    infinitely many queries. No run is followed once the `promises` show that it cannot be the longest. The search draws
+    on the run's budget, if it has one.
     """
     most = 0
-    pending = [(NO_SAMPLE, targets)] if len(targets) else []
+    pending = [(NO_SAMPLE, targets, math.inf)] if len(targets) else []
     while pending:
-        sample, group = pending.pop()
+        sample, group, promised = pending.pop()
+        if len(sample) + promised <= most:
+            continue
         calls = oracles.calls
         ask = figure_one.decide(oracles, sample, threshold)
         if isinstance(ask, Halt):
@@ -63,7 +71,12 @@ def harder_targets(
                 break
             point = int(order[disputed[order].argmax()])
             wrong = group.matrix.column(point) != labels[point]
-            branches.append((with_counterexample(sample, point, not labels[point]), group.take(wrong)))
+            longer, promised = with_counterexample(sample, point, not labels[point]), math.inf
+            if promises and ask.tally.guarantee == EXACT:
+                ones = int(ask.tally.ones[point])
+                left = ask.tally.total - ones if labels[point] else ones
+                promised = promises.most_queries(left, len(labels) - len(longer), threshold)
+            branches.append((longer, group.take(wrong), promised))
             group = group.take(~wrong)
         if len(group) and len(sample) >= most:
             most = len(sample) + 1

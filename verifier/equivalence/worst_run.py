@@ -22,6 +22,7 @@ from verifier.model.data import Json
 from verifier.model.domain import Domain, Words
 from verifier.model.errors import BadInput, TooLarge
 from verifier.model.iterators import last
+from verifier.model.matrix import Matrix
 from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE
@@ -70,10 +71,9 @@ class WorstRun(LearnerQuestion[Longest]):
             raise type(refusal)(f"{refusal}; {advice}") from None
         longest, queries = Longest(len(concepts), concepts.matrix.domain, run.seed, self.target), None
         if self.target is None:
-            promised = math.inf
-            if trusted and (hypotheses is None or hypotheses.holds_every_function):
-                promised = trusted.most_queries(len(concepts), concepts.matrix.width, self.threshold)
-            for queries, target in harder_targets(oracles, concepts, preference, self.threshold):
+            promises = trusted if trusted and (hypotheses is None or hypotheses.holds_every_function) else None
+            promised = (promises or Promises()).most_queries(len(concepts), concepts.matrix.width, self.threshold)
+            for queries, target in harder_targets(oracles, concepts, preference, self.threshold, promises):
                 longest = replace(longest, target=target)
                 if queries != math.inf:
                     yield Result(Bound(queries, Ground.RUN), _at_most(promised, Ground.ARGUMENT), longest)
@@ -89,7 +89,8 @@ class WorstRun(LearnerQuestion[Longest]):
             yield _bounded(longest, shown, queries, queries)
             return
         table = None if self.target is None else self.target.table(concepts.matrix.domain)
-        search = WorstTeacher(oracles, trusted or Promises(), concepts.matrix, self.threshold, table)
+        among = self._best_share_among(trusted)
+        search = WorstTeacher(oracles, trusted or Promises(), concepts.matrix, self.threshold, table, among)
         for longer, upper in search.bounds(queries, run.effort):
             if longer and longer.queries > queries:
                 queries, target = longer.queries, self.target or concepts.representation(longer.target)
@@ -100,6 +101,15 @@ class WorstRun(LearnerQuestion[Longest]):
                 return
         if result.value is None:
             yield replace(result, stopped="the effort was spent; raise --effort")
+
+    def _best_share_among(self, oracles: EngineOracles | None) -> Matrix | None:
+        """The listed hypotheses, if the learner always asks the first of them that has the best share."""
+        if type(oracles) is not EngineOracles or self.threshold is not None:
+            return None
+        hypotheses = oracles.hypotheses
+        if hypotheses.concepts.holds_every_function or not hypotheses.has_listed(NO_SAMPLE):
+            return None
+        return hypotheses.listing(NO_SAMPLE).matrix
 
     def _replay(self, target: Representation, preference: Preference, run: Run) -> Transcript:
         player = self._player(self.engine, run.seed, many_runs=True)

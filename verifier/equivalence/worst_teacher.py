@@ -7,16 +7,22 @@ from collections.abc import Generator, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from verifier.equivalence import figure_one
 from verifier.equivalence.figure_one import Halt
+from verifier.equivalence.game import memory
 from verifier.equivalence.oracles import Oracles, Promises
 from verifier.equivalence.worst_case import STEPS_PER_WORK, with_counterexample, work_to_ask
 from verifier.model import bits
+from verifier.model.literals import as_sample, rows_outside
 from verifier.model.matrix import Matrix
 from verifier.model.run import spend
 from verifier.model.sample import NO_SAMPLE, Sample
+
+if TYPE_CHECKING:
+    from verifier.equivalence.worst_kernel import BestShareRuns
 
 QueryCount = int | float
 """Infinite for a run that halts without a YES."""
@@ -26,6 +32,9 @@ _WORK_TO_SETTLE = 4_000_000
 _WORK_TO_NARROW = 1_000_000
 _CONCEPTS_PER_WORK = 4000
 """In an operation on a bit mask."""
+WORK_BEFORE_COMPILING = 300_000
+"""About what it takes to load the compiled search."""
+_WORK_PER_COMPILED_STEP, _CONCEPTS_PER_COMPILED_WORK = 3, 200
 
 
 class _EffortSpent(Exception):
@@ -58,10 +67,17 @@ class WorstTeacher:
     """Tries every counterexample, but for those after which `promises` or an earlier visit bound the run.
 
     With a `target` table, only counterexamples that are true of it count. Each target must be among the hypotheses.
+    `best_share_among` says that the learner asks the first best share among these, so that a long search can be compiled.
     """
 
     def __init__(
-        self, oracles: Oracles, promises: Promises, concepts: Matrix, threshold: Fraction | None, target: int | None
+        self,
+        oracles: Oracles,
+        promises: Promises,
+        concepts: Matrix,
+        threshold: Fraction | None,
+        target: int | None,
+        best_share_among: Matrix | None = None,
     ) -> None:
         self._oracles, self._promises, self._threshold, self._target = oracles, promises, threshold, target
         self._start = _Position((1 << len(concepts)) - 1, NO_SAMPLE, range(concepts.width))
@@ -70,7 +86,15 @@ class WorstTeacher:
         self._work_per_point = 1 + len(concepts) // _CONCEPTS_PER_WORK
         self._asked: dict[Hashable, int | None] = {}
         self._most: dict[Hashable, QueryCount] = {}
-        self._work_left = 0
+        self._work_left = self._work_done = 0
+        self._concepts, self._hypotheses = concepts, best_share_among
+        self._may_compile = (
+            best_share_among is not None
+            and target is None
+            and concepts.width <= 64
+            and not rows_outside(concepts, best_share_among)
+            and memory.fits(memory.NUMBA_BYTES + 8 * 66 * (len(concepts) + len(best_share_among)), memory.SOLVER_SHARE)
+        )
 
     def bounds(self, lower: QueryCount, effort: int) -> Iterator[tuple[FoundRun | None, QueryCount]]:
         """Pairs of the longest run of more than `lower` queries, if any is found, and a proved upper bound.
@@ -98,12 +122,15 @@ class WorstTeacher:
         if work > self._work_left:
             raise _EffortSpent
         self._work_left -= work
+        self._work_done += work
 
     def _search(self, allowed: QueryCount) -> FoundRun | QueryCount:
         """A run of more than `allowed` queries, or else an upper bound that is no more than that."""
         stack = [self._visit(self._start, allowed)]  # runs can be longer than Python's stack is deep
         returned: QueryCount | None = None
         while True:
+            if self._may_compile and self._work_done >= WORK_BEFORE_COMPILING:
+                return self._search_compiled(int(allowed))
             try:
                 position = next(stack[-1]) if returned is None else stack[-1].send(returned)
             except StopIteration as stop:
@@ -115,6 +142,26 @@ class WorstTeacher:
             else:
                 stack.append(self._visit(position, allowed - len(stack)))
                 returned = None
+
+    @cached_property
+    def _compiled(self) -> BestShareRuns:
+        from verifier.equivalence.worst_kernel import BestShareRuns
+
+        assert self._hypotheses is not None
+        return BestShareRuns(self._concepts, self._hypotheses)
+
+    def _search_compiled(self, allowed: int) -> FoundRun | int:
+        from verifier.equivalence.worst_kernel import STEPS_PER_TURN
+
+        search = self._compiled.longer_than(allowed)
+        while True:
+            try:
+                self._pay(_WORK_PER_COMPILED_STEP * STEPS_PER_TURN + next(search) // _CONCEPTS_PER_COMPILED_WORK)
+            except StopIteration as stop:
+                if isinstance(stop.value, int):
+                    return stop.value
+                sample = as_sample(stop.value)
+                return FoundRun(len(sample) + 1, sample, int(self._concepts.agreeing(sample).argmax()))
 
     def _visit(
         self, position: _Position, allowed: QueryCount

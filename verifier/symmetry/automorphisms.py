@@ -13,6 +13,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.model import bits
 from verifier.model.bits import Indices
 from verifier.model.literals import literal_masks
 from verifier.model.matrix import Matrix
@@ -25,6 +26,10 @@ Permutation = Indices
 
 _MOST_CELLS = 2**23
 _MOST_POINTS = 512
+_MOST_LARGE_CELLS, _MOST_LARGE_POINTS = 2**29, 2048
+_GUIDING_CELLS = 2**21
+_MOST_CHAIN_CELLS = 2**27
+"""The levels times the square of the points, which bounds the memory of the chain."""
 _WORK = 2**30
 """In cells of the matrices visited."""
 _ROUND_COST = 2**15
@@ -32,12 +37,19 @@ _MOST_TIES = 128
 
 
 class Group:
-    """A stabiliser chain: each level has a literal and, for each of its images, a symmetry that fixes those before."""
+    """A stabiliser chain: each level has a literal and, for each of its images, a symmetry that fixes those before.
 
-    def __init__(self, matrices: Sequence[Matrix]) -> None:
+    With `large`, it is also sought for matrices on which that takes seconds.
+    """
+
+    def __init__(self, matrices: Sequence[Matrix], *, large: bool = False) -> None:
         width = matrices[0].width
-        affordable = 0 < width <= _MOST_POINTS and width * sum(map(len, matrices)) <= _MOST_CELLS
-        self.levels = _Search(matrices).levels() if affordable else []
+        cells = width * sum(map(len, matrices))
+        self.levels = []
+        if 0 < width <= _MOST_POINTS and cells <= _MOST_CELLS:
+            self.levels = _Search(matrices).levels()
+        elif large and 0 < width <= _MOST_LARGE_POINTS and cells <= _MOST_LARGE_CELLS:
+            self.levels = _Search([_rare_rows(matrix) for matrix in matrices], also_kept=matrices).levels()
         self.order = math.prod(len(moves) for _, moves in self.levels)
         self.identity: Permutation = np.arange(2 * width)
         self._weights = _mix(self.identity.astype(np.uint64))
@@ -59,21 +71,36 @@ def _mix(values: Colours) -> Colours:
     return values ^ values >> np.uint64(32)
 
 
+def _rare_rows(matrix: Matrix) -> Matrix:
+    """A few rows that each symmetry keeps among themselves: those at the rarest distances from the majority vote."""
+    lead = 2 * matrix.ones() - len(matrix)
+    majority, decided = bits.pack(np.array([lead > 0, lead != 0]))
+    distances = np.bitwise_count((matrix.rows ^ majority) & decided).sum(axis=1, dtype=np.intp)
+    sizes = np.bincount(distances)
+    rarest = np.argsort(sizes, kind="stable")
+    return matrix.take(np.isin(distances, rarest[np.cumsum(sizes[rarest]) * matrix.width <= _GUIDING_CELLS]))
+
+
 class _Search:
-    def __init__(self, matrices: Sequence[Matrix]) -> None:
-        self._matrices = [(matrix, matrix.labels(), RowFinder(matrix)) for matrix in matrices]
-        self._true = np.concatenate([labels for _, labels, _ in self._matrices]).astype(np.uint64)
+    """The `matrices` guide it. A symmetry must keep them, and those that are `also_kept`."""
+
+    def __init__(self, matrices: Sequence[Matrix], also_kept: Sequence[Matrix] = ()) -> None:
+        self._matrices = [(matrix, RowFinder(matrix)) for matrix in (*matrices, *also_kept)]
+        self._true = np.concatenate([matrix.labels() for matrix in matrices]).astype(np.uint64)
         self._kinds = _mix(np.repeat(np.arange(len(matrices), dtype=np.uint64), [len(m) for m in matrices]))
         self._work = 0
         # Equal columns are told apart from the start, since swapping them moves no row.
         seen: Counter[tuple[int, ...]] = Counter()
         ranks = []
-        for column in zip(*map(literal_masks, matrices), strict=True):
+        for column in zip(*map(literal_masks, also_kept or matrices), strict=True):
             ranks.append(seen[column])
             seen[column] += 1
         self._path = [self._refine(_mix(np.array(ranks, np.uint64)))]
         self._base: list[int] = []
         while self._work < _WORK and (literal := _in_largest_cell(self._path[-1])) is not None:
+            if len(self._base) * matrices[0].width ** 2 > _MOST_CHAIN_CELLS:
+                self._base = []
+                break
             self._base.append(literal)
             self._path.append(self._single_out(self._path[-1], literal))
 
@@ -113,10 +140,13 @@ class _Search:
         if (images[::2] ^ 1 != images[1::2]).any():
             return False
         points, flips = images[::2] >> 1, images[::2] & 1 == 1
-        return all(
-            (finder.find(Matrix.from_labels(matrix.domain, labels[:, points] ^ flips)) >= 0).all()
-            for matrix, labels, finder in self._matrices
-        )
+        for matrix, finder in self._matrices:
+            for part in bits.chunks(len(matrix), matrix.width):
+                moved = matrix.take(part).labels().take(points, axis=1) ^ flips
+                if (finder.find(Matrix.from_labels(matrix.domain, moved)) < 0).any():
+                    self._work += max(0, part.stop * matrix.width - self._true.size)  # beyond the cost of a round
+                    return False
+        return True
 
     def _single_out(self, colours: Colours, literal: int) -> Colours:
         colours = colours.copy()

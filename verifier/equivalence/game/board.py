@@ -13,6 +13,9 @@ from verifier.model.matrix import Matrix
 from verifier.model.run import tick
 from verifier.symmetry.automorphisms import Group, Permutation
 
+LEAST_LABELS_FOR_ARRAYS = 2**17
+"""From here on, NumPy counts a set of concepts faster than integers do."""
+
 
 class Listed:
     """Hypotheses, of which a set is a mask of rows."""
@@ -64,13 +67,22 @@ class Board:
     @cached_property
     def group(self) -> Group:
         """The symmetries that keep both the concepts and the hypotheses."""
-        return Group(
-            [self.concepts] if self.listed is None or self.listed is self.concepts else [self.concepts, self.listed]
-        )
+        others = [] if self.listed is None or self.listed is self.concepts else [self.listed]
+        return Group([self.concepts, *others], large=True)
+
+    @cached_property
+    def _by_word(self) -> bits.Rows:
+        """A row for each 64 concepts, with a word for each point."""
+        return np.ascontiguousarray(bits.from_tables(self._true, len(self.concepts)).T)
 
     def ones(self, alive: int) -> list[int]:
         """For each point, how many of these concepts are true there."""
-        return [(alive & true).bit_count() for true in self._true]
+        if len(self.concepts) * self.concepts.width < LEAST_LABELS_FOR_ARRAYS:
+            return [(alive & true).bit_count() for true in self._true]
+        words = bits.from_tables([alive], len(self.concepts))[0]
+        used = np.flatnonzero(words)
+        ones: list[int] = np.bitwise_count(self._by_word[used] & words[used, None]).sum(axis=0, dtype=np.int32).tolist()
+        return ones
 
     def plain_bound(self, alive: int) -> int:
         """Queries enough to ask any concept left each time: a counterexample removes it, and settles a point."""
@@ -106,6 +118,16 @@ class Board:
             literal += 2
         majorities.sort(reverse=True)
         return useful, majorities + [(size - left, literal ^ 1) for left, literal in reversed(majorities)]
+
+    def against_best_share(self, alive: int) -> list[tuple[int, int]]:
+        """The replies, as in `options`, to the hypothesis that the learner of `learn` asks about these concepts."""
+        siding, replies = self.options(alive)
+        for _, literal in sorted(replies[: len(replies) // 2], key=lambda reply: (-reply[0], reply[1])):
+            if not (kept := self.hypotheses.having(siding, literal)):
+                break
+            siding = kept
+        table = self.hypotheses.table(siding)
+        return [(left, literal) for left, literal in replies if table >> (literal >> 1) & 1 != literal & 1]
 
     def essential(self, hypotheses: int, literals: list[int]) -> list[int]:
         """A minimal part of `literals` that none of the hypotheses has in full, given that none has them all."""

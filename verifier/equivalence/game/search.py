@@ -43,6 +43,7 @@ LEAST_QUERIES_FOR_SYMMETRY: float = 4
 
 _SUBGAMES_PER_TURN = 16
 _TURNS_PER_PROBE = 8
+_TURNS_PER_GREEDY_TURN, _LAST_GREEDY_TURN = 3, 2**15
 _STEPS_PER_SOLVER_TURN = 40_000
 """What a budget is charged each time that another solver pauses."""
 
@@ -93,7 +94,7 @@ class Game:
         self._symmetry = symmetry
         self._memo = Memo(len(concepts), concepts.width)
         self._subgames = 0
-        self._methods = methods_for(self.board, membership)
+        self._methods = methods_for(self.board)
         self._hand_over_at = self._methods[0].steps_before(self.board)
         self._solver: Solver | None = None
 
@@ -144,13 +145,21 @@ class Game:
 
         Searches for several numbers of queries take turns. Most turns go to the lower bound, where a search is
         shortest. The rest go to the middle and to the upper bound, so that a run that is cut short has moved both.
+        Beside them it plays the learner of `learn`, for as long as that may do better than the upper bound.
         """
         lower, upper = self.counting_bounds(alive)
         yield lower, upper
         searches: dict[int, Generator[None, None, bool]] = {}
-        turn, probe = 0, 0
+        greedy = self._best_share_bounds(alive, lower)
+        turn = probe = greedy_run = 0
         while lower < upper:
             turn += 1
+            if not turn % _TURNS_PER_GREEDY_TURN and turn <= _LAST_GREEDY_TURN and greedy_run < upper:
+                greedy_run = next(greedy, upper)
+                if (enough := self.known(alive, lower).upper) < upper:
+                    upper = enough
+                    yield lower, upper
+                    continue
             probe = probe if lower < probe < upper else (lower + upper) // 2
             queries = lower if turn % _TURNS_PER_PROBE else probe if turn // _TURNS_PER_PROBE % 2 else upper - 1
             try:
@@ -161,6 +170,39 @@ class Game:
                 lower, upper = max(lower, known.lower), min(upper, known.upper)
                 searches = {k: search for k, search in searches.items() if lower <= k < upper}
                 yield lower, upper
+
+    def _best_share_bounds(self, root: int, queries: int) -> Iterator[int]:
+        """Follow the best-share learner through every reply, until the memo holds a bound as good as its worst run.
+
+        It pauses by yielding `queries`, which is raised to the length of each longer run that it meets.
+        """
+        metered, opened = current_run().budget is not None, 0
+        stack: list[tuple[int, Known, Iterator[tuple[int, int]]]] = []
+        alive: int | None = root
+        while alive or stack:
+            left = queries - len(stack)
+            if alive:
+                tick()
+                if metered:
+                    self._pay_for_look_up(left)
+                if alive.bit_count() == 1:
+                    queries = max(queries, len(stack) + 1)
+                elif (known := self.known(alive, left)).upper > left:
+                    known.record(self.board.plain_bound(alive), True)
+                    if known.upper > left:
+                        stack.append((alive, known, iter(self.board.against_best_share(alive))))
+                alive, opened = None, opened + 1
+                if not opened % _SUBGAMES_PER_TURN:
+                    self._memo.make_room()
+                    yield queries
+                continue
+            before, known, replies = stack[-1]
+            size, literal = next(replies, (0, 0))
+            if size > max(0, left):
+                alive = before & self.board.having[literal]
+            else:  # this reply and the later ones leave so few that they can be asked one by one
+                known.record(left + 1, True)
+                stack.pop()
 
     def enough(self, alive: int, queries: int) -> Generator[None, None, bool]:
         """Whether so many queries identify each of the concepts. It pauses now and then, as every `Solver` does."""
@@ -244,11 +286,12 @@ class Game:
                     yield
 
     def _offer_to_next_method(self) -> None:
-        """Start the preferred solver if it pays off, and otherwise wait for the time of the next."""
-        if self._methods[0].pays_off(self.board, self._symmetry):
+        """Start the preferred solver if it fits in memory, and otherwise wait for the time of the next."""
+        if self._methods[0].fits(self.board):
             self._memo.share = memory.MEMO_SHARE_BESIDE_SOLVER
             self._memo.make_room()
-            self._solver, self._hand_over_at = self._methods[0].start(self.board, self.membership), math.inf
+            self._solver = self._methods[0].start(self.board, self.membership, self._symmetry)
+            self._hand_over_at = math.inf
         else:
             del self._methods[0]
             self._hand_over_at = self._methods[0].steps_before(self.board)

@@ -41,34 +41,27 @@ class Method:
     most_points: float = math.inf
     most_hypotheses: float = math.inf
     """Infinite if they need not be listed at all, so that they may be all functions."""
-    membership: bool = False
-    """Whether it can play with membership queries."""
-    most_symmetries: float = math.inf
-    """With more, the Python search is the faster, since it plays only one of each orbit of subgames."""
+    takes_group: bool = False
+    """Whether it is given the symmetries of the game."""
     steps_before: Callable[[Board], float] = lambda _: math.inf
     """How many subgames the Python search opens before it hands over: about what this solver's start costs."""
     least_bytes: Callable[[Board], int] = lambda _: 0
     """The memory without which it cannot start."""
 
-    def can_play(self, board: Board, membership: bool) -> bool:
+    def can_play(self, board: Board) -> bool:
         """Whether the game is within this solver's limits."""
         hypotheses = math.inf if board.listed is None else len(board.listed)
-        return (
-            board.concepts.width <= self.most_points
-            and hypotheses <= self.most_hypotheses
-            and (self.membership or not membership)
-        )
+        return board.concepts.width <= self.most_points and hypotheses <= self.most_hypotheses
 
-    def pays_off(self, board: Board, symmetry: bool) -> bool:
-        """Whether it fits the memory limit, and beats a Python search that may use `symmetry`. This can take work."""
-        if symmetry and self.most_symmetries < math.inf and board.group.order > self.most_symmetries:
-            return False
+    def fits(self, board: Board) -> bool:
+        """Whether it can start within the memory limit."""
         return memory.fits(self.least_bytes(board), memory.SOLVER_SHARE)
 
-    def start(self, board: Board, membership: bool) -> Solver:
+    def start(self, board: Board, membership: bool, symmetry: bool = True) -> Solver:
         """A new solver for a game that it can play."""
-        options = {"membership": membership} if self.membership else {}
-        solver: Solver = resolve_name(f"{__package__}.{self.solver}")(board.concepts, board.listed, **options)
+        kind = resolve_name(f"{__package__}.{self.solver}")
+        options = {"group": board.group} if self.takes_group and symmetry else {}
+        solver: Solver = kind(board.concepts, board.listed, membership=membership, **options)
         return solver
 
 
@@ -86,15 +79,15 @@ SOLVERS = (
         "kernel:Kernel",
         most_points=64,
         most_hypotheses=2**17,
-        most_symmetries=16,
-        steps_before=lambda _: 2**13,
+        takes_group=True,
+        steps_before=lambda _: 2**12,
         least_bytes=lambda _: memory.NUMBA_BYTES,
     ),
-    Method("search", "search:Game", membership=True),
+    Method("search", "search:Game"),
 )
 """In order of preference. The last can play every game, and never hands over to itself."""
 
 
-def methods_for(board: Board, membership: bool) -> list[Method]:
+def methods_for(board: Board) -> list[Method]:
     """The methods that can play this game, the preferred one first."""
-    return [method for method in SOLVERS if method.can_play(board, membership)]
+    return [method for method in SOLVERS if method.can_play(board)]

@@ -1,7 +1,8 @@
-"""The game of equivalence queries on few points, solved for every sample at once, one more query at a time.
+"""The query game on few points, solved for every sample at once, one more query at a time.
 
 A sample is lost with no queries if a concept fits it. It is won with k + 1 if some hypothesis fits it and each
-counterexample to that hypothesis leads to a sample that is won with k.
+counterexample to that hypothesis leads to a sample that is won with k, or, with membership queries, if both labels of
+some point do.
 
 The first six points are inner and the rest outer. A set of samples is an array of words. The row is a labelling of the
 inner points, and the bit says which of them the sample holds. The column has a ternary digit for each outer point:
@@ -43,7 +44,8 @@ def most_bytes(board: Board) -> int:
 class SampleTable:
     """A `Solver` whose work grows as 3^points, however hard the game is."""
 
-    def __init__(self, concepts: Matrix, hypotheses: Matrix) -> None:
+    def __init__(self, concepts: Matrix, hypotheses: Matrix, *, membership: bool = False) -> None:
+        self._membership = membership
         self._concepts = concepts.rows[:, 0].astype(np.intp)
         tables = hypotheses.rows[:, 0].astype(np.intp)
         self._hypotheses = tables[np.argsort(tables & 63, kind="stable")]  # row by row, for the cache
@@ -107,10 +109,24 @@ class SampleTable:
                 flipped = cells + ((rows ^ 1 << point) - rows) * self._columns
                 hopeful &= ~(lost.take(flipped) >> np.uint64(1 << point) & lacking)
             np.bitwise_or.at(won, cells, hopeful)
+        if self._membership:
+            self._win_by_membership(lost, won)
         self._spread(won)
         lost = np.bitwise_and(lost, np.invert(won, out=won), out=won)
         place = bits.lowest(solved + 2)
         self._state = solved + 1, lost, {**code, place: code[place] ^ lost if place in code else lost}
+
+    def _win_by_membership(self, lost: Rows, won: Rows) -> None:
+        """Add to `won` the samples that lack a point of which neither label is `lost`."""
+        by_row, won_by_row = lost.reshape(64, self._columns), won.reshape(64, self._columns)
+        for row in range(64):
+            tick()
+            for point, lacking in enumerate(_LACKING):
+                if not row >> point & 1:  # `_spread` copies it to the other row
+                    won_by_row[row] |= ~(by_row[row] | by_row[row | 1 << point]) >> np.uint64(1 << point) & lacking
+            for place in range(self._outer):
+                digits = by_row[row].reshape(-1, 3, 3**place)
+                won_by_row[row].reshape(digits.shape)[:, 0] |= ~(digits[:, 1] | digits[:, 2])
 
     def _spread(self, samples: Rows) -> None:
         """Put each sample in all of its rows."""
