@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verifier.api.arguments import checked
-from verifier.formats.inputs import ClassLike, SampleLike, read_class, read_labels
+from verifier.formats.inputs import ClassLike, SampleLike, read_class
 from verifier.formats.writing import PathLike
 from verifier.model.memory import Size
 from verifier.model.run import Run
@@ -36,8 +36,6 @@ def consistent(
     <formula:x1 & x2 | x1 & x3>
     """
     family = read_class(concepts, sample=sample)
-    question = consistency_question(
-        family, read_labels(sample, family.domain), engine, smallest=smallest, unique=unique
-    )
+    question = consistency_question(family, sample, engine, smallest=smallest, unique=unique)
     drawing = automaton_drawing(question, family, dot)
     return settle(question, Run.start(time_limit, memory_limit, jobs=jobs), certificate=certificate, drawings=[drawing])

@@ -102,9 +102,9 @@ class Dfa(Automaton):
         transitions, layers = np.array(self.transitions), [np.zeros(1, np.intp)]
         words = 1
         while words < domain.width:
-            layers.append(transitions[layers[-1]].ravel())
+            layers.append(transitions.take(layers[-1], axis=0).ravel())
             words += len(layers[-1])
-        return bits.table_of(np.array(self.accepting)[np.concatenate(layers)])
+        return bits.table_of(np.array(self.accepting).take(np.concatenate(layers)))
 
     def minimal(self) -> Dfa:
         """The smallest DFA for the language, its states in breadth-first order."""

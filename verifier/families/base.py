@@ -246,11 +246,14 @@ SHORT_CUTS = (
     "floor_reason",
     "hardest_halfspaces",
     "holds_every_function",
+    "ignores_idle_inputs",
     "language_fitter",
     "narrow_size",
     "one_per_orbit",
     "only_member",
     "ranking",
+    "rewritten",
+    "simplified",
     "size_floor",
     "size_proof",
     "symmetries",
@@ -280,6 +283,9 @@ class ConceptClass(ABC):
     """What proves that no smaller member fits a sample: refuted clauses, or a rule that `oracles.refutations` names."""
     bisect_sizes: ClassVar[bool] = False
     """Whether sizes are so many, and so alike in difficulty, that the least is best found by bisection."""
+    ignores_idle_inputs: ClassVar[bool] = False
+    """Whether fixing an input of a member gives one that is no larger, and `simplified` gives one that reads no input
+    which is the same all over the sample. A formula is then fitted on just the inputs that it names."""
 
     def __init_subclass__(cls) -> None:
         def is_outdated(hook: str, *definitions: str) -> bool:
@@ -390,6 +396,18 @@ class ConceptClass(ABC):
     def construct_decides(self) -> bool:
         """Whether None from `construct` does mean that no member fits."""
         return False
+
+    def rewritten(self, function: Representation, sample: Sample) -> Representation | None:
+        """A member that fits the sample, made with no search from the way in which a `function` that fits is written.
+
+        It keeps every bound of the class, but perhaps that on size. Where the class holds the function as it is
+        written, it is no larger.
+        """
+        return None
+
+    def simplified(self, member: Representation, sample: Sample) -> Representation:
+        """A member that fits the sample as this one does, without the parts that the sample has no need of."""
+        return member
 
     def narrow_size(self, sample: Sample, lower: int, best: Representation | None) -> Iterator[Progress]:
         """Ever closer bounds on the least size of a member that fits, from those given, by the family's own search.

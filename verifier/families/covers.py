@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import accumulate, combinations
 
@@ -26,16 +26,18 @@ Subcube = tuple[int, int]
 """A term as two bit masks over a point: the variables that it fixes, and those that it fixes to 1."""
 
 
+def subcube(literals: Collection[int], cube: Cube) -> Subcube:
+    """Where some literals, of distinct variables, all hold."""
+    return sum(1 << cube.n - abs(x) for x in literals), sum(1 << cube.n - x for x in literals if x > 0)
+
+
 class TermPool:
     """Every term within a bound on width, with the subcube on which each is true."""
 
     def __init__(self, cube: Cube, width: int | None, signs: Signs) -> None:
         self.cube = cube
         self.terms = list(ticking(terms.all_terms(cube.n, width, signs)))
-        self.subcubes = [
-            (sum(1 << cube.n - abs(x) for x in term), sum(1 << cube.n - x for x in term if x > 0))
-            for term in ticking(self.terms)
-        ]
+        self.subcubes = [subcube(term, cube) for term in ticking(self.terms)]
         self.numbers = {subcube: number for number, subcube in enumerate(self.subcubes)}
         self._fixed, self._ones = np.array(self.subcubes, np.int64).T
         self.table = cache(lambda number: terms.term_table(self.terms[number], cube))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import accumulate, chain, combinations, pairwise
+from functools import cached_property
 from math import comb
 from typing import Any
 
@@ -13,8 +15,9 @@ import numpy as np
 from verifier.encodings.formula import Assignment, Formula, chosen
 from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
-from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Representation
+from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford
+from verifier.families.urns import REPRESENTATIONS
 from verifier.model import bits, limits
 from verifier.model.bits import Indices, Labels
 from verifier.model.domain import Cube, Domain
@@ -22,6 +25,9 @@ from verifier.model.matrix import Matrix
 from verifier.model.run import ticking
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.symmetry.cube import Invariance
+
+_MOST_DRAWN_VARIABLES = 6
+"""The labels of a function of so many fit in a word."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,6 +118,45 @@ class Juntas(ConceptClass):
             for kept in range(size + 1)
         )
 
+    @cached_property
+    def _variable_sets(self) -> Indices:
+        """Each set of as many variables as are allowed, as a row of their places in a point."""
+        size, sets = self.enough_size(), comb(self.domain.n, self.enough_size())
+        afford(self, work=64 * sets, words=size * sets)
+        places = chain.from_iterable(combinations(range(self.domain.n), size))
+        return np.fromiter(places, np.intp).reshape(sets, size)
+
+    def urn(self, sample: Sample) -> Ranking | None:
+        """A representation is a set of as many variables as are allowed, and a label for each string of their values."""
+        if (size := self.enough_size()) > _MOST_DRAWN_VARIABLES:
+            return None
+        sets = self._variable_sets
+        given = np.zeros((2, len(sets)), np.uint64)  # by label and set, the strings that the sample gives that label
+        for point, label in ticking(sample.items()):
+            strings = bits.labels_of(point, self.domain.n).take(sets) @ (1 << np.arange(size))
+            given[int(label)] |= np.uint64(1) << strings.astype(np.uint64)
+            fits = given[0] & given[1] == 0
+            sets, given = sets[fits], given[:, fits]
+        open_strings = (1 << size) - np.bitwise_count(given[0] | given[1])
+        groups = [np.flatnonzero(open_strings == count) for count in range((1 << size) + 1)]
+        starts = [0, *accumulate(len(group) << count for count, group in enumerate(groups))]
+
+        def numbered(number: int) -> Junta:
+            count = bisect_right(starts, number) - 1
+            place, choices = divmod(number - starts[count], 1 << count)
+            row = groups[count][place]
+            (false, true), points, positive = given[:, row].tolist(), [0], []
+            for shift in sets[row].tolist():
+                points += [point | 1 << shift for point in points]
+            for string, point in enumerate(points):
+                label = true >> string & 1
+                if not (false | true) >> string & 1:
+                    choices, label = divmod(choices, 2)
+                positive += [point] * label
+            return Junta.of(self.domain, points[-1], positive)
+
+        return Ranking(starts[-1], numbered, gaps=False, measure=REPRESENTATIONS)
+
     def construct(self, sample: Sample) -> Representation | None:
         """Drops each variable in turn, unless a positive and a negative point would then look alike."""
         positive, negative = sample.labelled(True), sample.labelled(False)
@@ -129,8 +174,8 @@ class Juntas(ConceptClass):
         for size in range(self.enough_size() + 1):
             functions = _functions_of_all(size)
             for shifts in combinations(reversed(range(cube.n)), size):
-                values = _values(points, shifts)
-                blocks += [bits.pack(functions[part][:, values]) for part in bits.chunks(len(functions), cube.width)]
+                values, parts = _values(points, shifts), bits.chunks(len(functions), cube.width)
+                blocks += [bits.pack(functions[part].take(values, axis=1)) for part in parts]
                 reads += [sum(1 << shift for shift in shifts)] * len(functions)
         matrix = Matrix(cube, np.concatenate(blocks))
 

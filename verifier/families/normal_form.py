@@ -6,9 +6,10 @@ a term forces true, and the negation of a clause forces false.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -17,7 +18,8 @@ from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
 from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Ranking, Representation
 from verifier.families.closure import afford, closure
-from verifier.families.covers import Covers, TermPool
+from verifier.families.covers import Covers, Subcube, TermPool, subcube
+from verifier.families.minimising.sides import Sides
 from verifier.families.term_urn import TermUrn
 from verifier.families.terms import Signs, Term, UnknownTerm
 from verifier.families.urns import REPRESENTATIONS, Urn
@@ -52,7 +54,15 @@ class NormalForm(Representation):
 
     def label(self, point: int) -> bool:
         self.domain.check(point)
-        return any(terms.holds(term, self.domain, point) for term in self.terms) == self.forced
+        for fixed, ones in self._subcubes:
+            if point & fixed == ones:
+                return self.forced
+        return not self.forced
+
+    @cached_property
+    def _subcubes(self) -> list[Subcube]:
+        satisfiable = (set(term) for term in self.terms if len(set(term)) == len(set(map(abs, term))))
+        return [subcube(term, self.domain) for term in satisfiable]
 
     def table(self, domain: Domain) -> int:
         self.domain.check_table(domain)
@@ -129,6 +139,8 @@ class _NormalForms(ConceptClass):
     width: int | None
     monotone: bool
     forced: ClassVar[bool]
+
+    ignores_idle_inputs = True
 
     @property
     def signs(self) -> Signs:
@@ -211,6 +223,40 @@ class _NormalForms(ConceptClass):
             return None
         found = self._longest_terms(sample)
         return None if self.monotone and not found.fits(sample) else found
+
+    @cached_property
+    def sides(self) -> Callable[[Sample], Sides]:
+        """A sample as the terms of this class see it. The latest is kept, since every step of a search asks."""
+        return lru_cache(1)(partial(Sides, self.domain, forced=self.forced, signs=self.signs, width=self.width))
+
+    def rewritten(self, function: Representation, sample: Sample) -> Representation | None:
+        from verifier.families.written import forcing_terms
+
+        if (written := forcing_terms(function, self.forced)) is None:
+            return None
+        sides = self.sides(sample)
+        # A term keeps its first literals if it can, so those of a forbidden sign go last.
+        cover = sides.irredundant(tuple(sorted(term, key=lambda x: not sides.allows((x,)))) for term in written)
+        return NormalForm(self.domain, cover, self.forced) if all(map(sides.allows, cover)) else None
+
+    def simplified(self, member: Representation, sample: Sample) -> Representation:
+        assert isinstance(member, NormalForm)
+        return NormalForm(self.domain, self.sides(sample).irredundant(member.terms), self.forced)
+
+    def size_floor(self, sample: Sample) -> int:
+        return len(self.sides(sample).apart)
+
+    def floor_reason(self, sample: Sample) -> tuple[str, ...]:
+        return tuple(map(self.domain.name, self.sides(sample).apart))
+
+    def checked_floor(self, sample: Sample, reason: tuple[str, ...]) -> int:
+        points = list(map(self.domain.point, reason))
+        data.require(len(set(points)) == len(points), "a point is named twice")
+        data.require(all(sample.get(x) == self.forced for x in points), f"a point lacks the label {self.forced:d}")
+        for place, point in ticking(enumerate(points)):
+            apart = map(partial(self.sides(sample).are_apart, point), points[:place])
+            data.require(all(apart), f"one term can serve {reason[place]:.40} and an earlier point")
+        return len(points)
 
     def _longest_terms(self, sample: Sample) -> NormalForm:
         """Covers as little as the allowed signs can, so if this does not fit the sample then nothing does."""

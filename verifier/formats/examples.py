@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
+from verifier.families.base import Representation
 from verifier.formats.numbering import refuse_if_renumbered
 from verifier.formats.strings import alphabet, cube_beside
 from verifier.formats.words import is_empty_word, point_named
-from verifier.model import limits
+from verifier.model import bits, limits
 from verifier.model.domain import EMPTY_WORD, Cube, Domain, Points, Words
 from verifier.model.errors import BadInput
 from verifier.model.sample import Sample
 
 SAMPLE_POINTS = limits.Limit("SAMPLE_POINTS", 2**22, "labelled points")
+_FEW_INPUTS = 10
 
 Written = str | tuple[str, ...]
 """A point's name, or its bits or letters one by one."""
@@ -26,6 +29,44 @@ class TableSample(Sample):
     def __init__(self, labels: Iterable[tuple[int, bool]], label_column: str) -> None:
         super().__init__(labels)
         self.label_column = label_column
+
+
+class WrittenSample(Sample):
+    """A sample that remembers the functions from which it was read, since a search can start from them.
+
+    With `inputs`, the functions name no others, and the sample has only the points at which all others are 0.
+    """
+
+    def __init__(
+        self, labels: Iterable[tuple[int, bool]], functions: Sequence[Representation], inputs: list[int] | None = None
+    ) -> None:
+        super().__init__(labels)
+        self.functions, self.inputs = functions, inputs
+
+
+def whole_sample(
+    function: Representation, domain: Domain, job: str, instead: str, *, free: Representation | None, narrow: bool
+) -> WrittenSample:
+    """The function's label at each point where `free` is not true. `job` and `instead` word a refusal.
+
+    With `narrow`, a formula on a large cube is read only on the inputs that it names.
+    """
+    parts, inputs = [function] if free is None else [function, free], None
+    points: Sequence[int] | None = None
+    if narrow and isinstance(domain, Cube) and domain.n > _FEW_INPUTS:
+        from verifier.families.written import named_inputs, on_inputs
+
+        named = [range(1, domain.n + 1) if (some := named_inputs(part)) is None else some for part in parts]
+        if len(used := sorted(set().union(*named))) < domain.n:
+            SAMPLE_POINTS.check(1 << len(used), job, instead)
+            spread = [0]
+            for variable in reversed(used):
+                spread += [point | 1 << domain.n - variable for point in spread]
+            points, inputs, parts, domain = spread, used, [on_inputs(part, used) for part in parts], Cube(len(used))
+    SAMPLE_POINTS.check(domain.size or 0, job, instead)
+    labels, *left_out = (bits.labels_of(part.table(domain), domain.width) for part in parts)
+    labelled = zip(points or range(domain.width), labels.tolist(), strict=True)
+    return WrittenSample(compress(labelled, (~left_out[0]).tolist()) if left_out else labelled, [function], inputs)
 
 
 class Example(NamedTuple):
@@ -89,12 +130,13 @@ class Partial:
 
     origin: str
     domain: Cube
-    sample: Sample
+    read: Callable[[bool], Sample]
+    """Takes `narrow`, as `whole_sample` does."""
 
-    def on(self, domain: Domain) -> Sample:
+    def on(self, domain: Domain, *, narrow: bool = False) -> Sample:
         if cube_beside(domain) != self.domain:
             raise BadInput(f"{self.origin} is on {self.domain}, but the class is on {domain}")
-        return self.sample
+        return self.read(narrow)
 
 
 def _point(written: Written, domain: Domain | None) -> int:

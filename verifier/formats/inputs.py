@@ -12,7 +12,7 @@ from verifier.families.explicit import Explicit
 from verifier.formats import files, objects
 from verifier.formats.alignment import align
 from verifier.formats.callables import arity, tabulate
-from verifier.formats.examples import SAMPLE_POINTS, Example, Examples, Partial
+from verifier.formats.examples import Example, Examples, Partial, whole_sample
 from verifier.formats.source import File
 from verifier.formats.strings import (
     cube_beside,
@@ -25,7 +25,6 @@ from verifier.formats.strings import (
     split_code_string,
 )
 from verifier.formats.variables import joint_cube, names_differ
-from verifier.model import bits
 from verifier.model.domain import Cube, Domain, Words
 from verifier.model.errors import BadInput
 from verifier.model.matrix import Matrix
@@ -74,24 +73,26 @@ def read_sample(source: SampleLike | None, domain: Domain) -> Sample:
     return as_sample(read_labels(source, domain), domain)
 
 
-def read_labels(source: SampleLike | None, domain: Domain) -> Sample | Representation:
-    """As `read_sample`, but a single function stays one."""
+def read_labels(source: SampleLike | None, domain: Domain, *, narrow: bool = False) -> Sample | Representation:
+    """As `read_sample`, but a single function stays one. `narrow` is as for `whole_sample`."""
     if source is None or isinstance(source, Sample):
         if source and not all(point in domain for point in source):
             raise BadInput(f"the sample has a point outside {domain}")
         return NO_SAMPLE if source is None else source
     found = _load(source, domain, "sample")
-    if isinstance(found, Examples | Partial):
+    if isinstance(found, Partial):
+        return found.on(domain, narrow=narrow)
+    if isinstance(found, Examples):
         return found.on(domain)
     given = found.domain
     if isinstance(given, Words) and given.length is not None and isinstance(domain, Words) and given != domain:
-        labels = enumerate(_labels(_only(found, "sample"), given))
+        labels = as_sample(_only(found, "sample"), given).items()
         words = [Example(x + 1, tuple(given.letters[a] for a in given.word(x)), label) for x, label in labels]
         return Examples("the sample", "word", words).on(domain)
     return _only(align(found, domain, "sample"), "sample")
 
 
-def as_sample(labels: Sample | Representation, domain: Domain) -> Sample:
+def as_sample(labels: Sample | Representation, domain: Domain, *, narrow: bool = False) -> Sample:
     """The sample itself, or a function's label on every point of the domain, which must be finite."""
     if isinstance(labels, Sample):
         return labels
@@ -100,14 +101,7 @@ def as_sample(labels: Sample | Representation, domain: Domain) -> Sample:
             "a whole language cannot be a sample here: only consistent takes one, as an automaton, for dfa or nfa. "
             "A length in the class, such as length=4, asks about the words up to that length alone"
         )
-    return Sample(enumerate(_labels(labels, domain)))
-
-
-def _labels(function: Representation, domain: Domain) -> list[bool]:
-    width = domain.width
-    SAMPLE_POINTS.check(width, "a whole function as a sample", "give it as a target")
-    labels: list[bool] = bits.labels_of(function.table(domain), width).tolist()
-    return labels
+    return whole_sample(labels, domain, "a whole function as a sample", "give it as a target", free=None, narrow=narrow)
 
 
 def _only(concepts: ConceptClass, role: str) -> Representation:

@@ -13,7 +13,7 @@ from verifier.families.base import ConceptClass
 from verifier.families.explicit import Explicit
 from verifier.families.normal_form import NormalForm
 from verifier.families.terms import term_table
-from verifier.formats.examples import SAMPLE_POINTS, Partial
+from verifier.formats.examples import SAMPLE_POINTS, Partial, WrittenSample, whole_sample
 from verifier.formats.multiple_outputs import Outputs
 from verifier.formats.source import Source
 from verifier.formats.strings import single
@@ -158,12 +158,16 @@ class _Pla:
         return Sample((point, row.outputs[output - 1] == "1") for point, row in found.items() if point not in free)
 
     def partial(self, output: int) -> Partial:
-        if "r" in self._type:
-            return Partial(self._source.path, self._cube, self._stated(output))
-        SAMPLE_POINTS.check(self._cube.size, self._source.path, "list both labels under '.type fr'")
-        true, free = (bits.labels_of(self._cover(output, mark).table(self._cube), self._cube.size) for mark in "1-")
-        labelled = zip((~free).nonzero()[0].tolist(), true[~free].tolist(), strict=True)
-        return Partial(self._source.path, self._cube, Sample(labelled))
+        path, cube, true = self._source.path, self._cube, self._cover(output, "1")
+
+        def read(narrow: bool) -> Sample:
+            if "r" in self._type:
+                false = NormalForm(cube, self._cover(output, "0").terms, False)
+                return WrittenSample(self._stated(output).items(), [true, false])
+            instead = "list both labels under '.type fr'"
+            return whole_sample(true, cube, path, instead, free=self._cover(output, "-"), narrow=narrow)
+
+        return Partial(path, cube, read)
 
     def _require_whole(self, output: int) -> None:
         if self._marked(output, "-") or ("r" in self._type and len(self._stated(output)) < self._cube.size):

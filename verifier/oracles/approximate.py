@@ -68,6 +68,8 @@ def approximate(
     if known is not None:
         yield Approximation(known, known, "an exact count, which was cheap", exact=True)
         return
+    if floor := engine.count_of_smaller(sample) if isinstance(engine, Automatic) else 0:
+        yield Approximation(floor)
     if many_labels and (few := _few(concepts, sample)) is not None:
         engine.ground = Ground.SOLVER
         yield Approximation(few, few, _SO_FEW, exact=True)
@@ -82,7 +84,8 @@ def approximate(
             yield Approximation(1, max(Fraction(1), size), f"uniform draws of {urn.measure}", measure=urn.measure)
             return
     engine.ground = Ground.SOLVER
-    yield from _by_hashing(concepts, sample, *hashing.plan(tolerance, confidence), rng)
+    steps = _by_hashing(concepts, sample, *hashing.plan(tolerance, confidence), rng)
+    yield from (step for step in steps if step.estimate is not None or step.at_least > floor)
 
 
 def _by_hashing(concepts: ConceptClass, sample: Sample, most: int, runs: int, rng: Random) -> Iterator[Approximation]:

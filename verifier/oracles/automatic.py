@@ -13,6 +13,7 @@ from verifier.families.base import ConceptClass, Listing, Progress, Representati
 from verifier.model import limits
 from verifier.model.bounds import Ground
 from verifier.model.errors import OutOfMemory, TooLarge, unknown_name
+from verifier.model.run import current_run
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles import models, reach
 from verifier.oracles.engine import EngineMaker, Enumerating, Split
@@ -26,7 +27,10 @@ _AS_CHEAP_AS_A_SOLVER_CALL = 2**18
 AS_CHEAP_AS_A_PROBE = 2**24
 """Up to here a class is listed for a count or a tally, before the solver looks whether the concepts are few."""
 
+_WORK_FOR_A_SMALLER_SIZE = 2**20
+
 _MOST_PROBED_POINTS = 64
+_MOST_SMALLER_SIZES = 16
 
 
 class Automatic(Enumerating):
@@ -89,6 +93,17 @@ class Automatic(Enumerating):
     def consistent(self, sample: Sample) -> Representation | None:
         return self._decide(sample, self._solving.consistent, super().consistent)
 
+    def some_member(self, sample: Sample) -> Representation | None:
+        concepts = self.concepts
+        has_search = type(concepts).narrow_size is not ConceptClass.narrow_size
+        if has_search and not self.lists_within(_AS_CHEAP_AS_A_SOLVER_CALL, sample):
+            if built := concepts.construct(sample):
+                return built
+            for lower, member in concepts.narrow_size(sample, concepts.size_floor(sample), None):
+                if member or lower > concepts.enough_size(sample):
+                    return member
+        return self.consistent(sample)
+
     def is_empty(self, sample: Sample) -> bool:
         if self.concepts.construct_decides and not self.has_listed(sample):
             return self.concepts.construct(sample) is None
@@ -141,6 +156,24 @@ class Automatic(Enumerating):
         if (known := self.count_if_cheap(sample, AS_CHEAP_AS_A_PROBE if sample else None)) is not None:
             yield known
             return
+        if floor := self.count_of_smaller(sample):
+            yield floor
+        yield from (found for found in self._costly_counts(sample) if found >= floor)
+
+    def count_of_smaller(self, sample: Sample) -> int:
+        """Under a time limit, a lower bound on the count: that of the largest size that is cheap. Otherwise 0."""
+        concepts, floor = self.concepts, 0
+        if current_run().seconds_left == math.inf or not concepts.measure:
+            return floor
+        sizes = range(concepts.least_size, min(concepts.size_bound or _MOST_SMALLER_SIZES, _MOST_SMALLER_SIZES))
+        with suppress(TooLarge), limits.LISTING_WORK.lowered(_WORK_FOR_A_SMALLER_SIZE):
+            for smaller in map(concepts.resized, sizes):
+                known = smaller.count(sample)
+                floor = len(smaller.listing(sample)) if known is None else int(known)
+        self.ground = Ground.EXHAUSTION
+        return floor
+
+    def _costly_counts(self, sample: Sample) -> Iterator[int | float]:
         found: int | float = 0
         if sample or (self.concepts.domain.size or math.inf) <= _MOST_PROBED_POINTS:
             # There may be so few concepts that the solver beats listing them all.

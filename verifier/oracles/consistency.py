@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 from verifier.families.automata import Automaton
 from verifier.families.base import ConceptClass, Representation
-from verifier.formats.inputs import as_sample
+from verifier.formats.examples import WrittenSample
+from verifier.formats.inputs import SampleLike, as_sample, read_labels
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
@@ -18,6 +19,7 @@ from verifier.model.numbers import Value, counted, show
 from verifier.model.run import Run
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.oracles.automatic import engine_named
+from verifier.oracles.fitting import written_member
 from verifier.oracles.question import SampleQuestion
 
 
@@ -36,13 +38,15 @@ class Fit:
 
 
 def consistency_question(
-    concepts: ConceptClass, labels: Sample | Representation, engine: str, *, smallest: bool, unique: bool
+    concepts: ConceptClass, source: SampleLike, engine: str, *, smallest: bool, unique: bool
 ) -> Consistency:
     """The question that suits the labels. An automaton stands for its whole language, if the class can hold one."""
+    narrow = concepts.ignores_idle_inputs and not unique  # another concept may well read the other inputs
+    labels = read_labels(source, concepts.domain, narrow=narrow)
     if isinstance(labels, Automaton) and concepts.domain.size is None and concepts.language_fitter:
         return AcceptingLanguage(concepts, NO_SAMPLE, engine, smallest, unique, language=labels)
     cut = not isinstance(labels, Sample) and labels.domain.size is None
-    return FittingSample(concepts, as_sample(labels, concepts.domain), engine, smallest, unique, cut)
+    return FittingSample(concepts, as_sample(labels, concepts.domain, narrow=narrow), engine, smallest, unique, cut)
 
 
 @dataclass(frozen=True)
@@ -150,22 +154,33 @@ class FittingSample(Consistency):
     """Whether the sample is a language that the length of the class has cut short."""
 
     def _sizes(self) -> Iterator[Result[Fit]]:
-        member = None if self.smallest else self.oracle.consistent(self.sample)
-        if member:
-            yield Result.exactly(self.concepts.size_of(member), Ground.WITNESS, Fit(member))
-        elif self.smallest:
-            floor = self.concepts.size_floor(self.sample)
-            for least, member in self.oracle.shrink(self.sample):
-                upper = Bound(self.concepts.size_of(member), Ground.WITNESS) if member else UNBOUNDED
-                yield Result(Bound(least, self.oracle.ground if least > floor else Ground.ARGUMENT), upper, Fit(member))
-        if member is None:
+        concepts, sample = self.concepts, self.sample
+        best = written_member(concepts, sample)
+        if self.smallest:
+            if best:
+                yield self._between(Bound(concepts.least_size, Ground.ARGUMENT), best)
+            floor, seen = concepts.size_floor(sample), None
+            for least, member in self.oracle.shrink(sample):
+                if member and member is not seen:
+                    seen, member = member, concepts.simplified(member, sample)
+                    best = min(member, best or member, key=concepts.size_of)
+                ground = self.oracle.ground if least > floor else Ground.ARGUMENT
+                yield self._between(Bound(max(least, floor), ground), best)
+        elif best := best or self.oracle.some_member(sample):
+            best = concepts.simplified(best, sample)
+            yield Result.exactly(concepts.size_of(best), Ground.WITNESS, Fit(best))
+        if best is None:
             yield replace(Result.exactly(math.inf, self.oracle.ground, Fit()), no=True)
+
+    def _between(self, lower: Bound, member: Representation | None) -> Result[Fit]:
+        return Result(lower, Bound(self.concepts.size_of(member), Ground.WITNESS) if member else UNBOUNDED, Fit(member))
 
     def _with_uniqueness(self, fit: Fit) -> Fit:
         if (split := self.oracle.split(self.sample)) is None or fit.member is None:
             return replace(fit, unique=True)
         point, *pair = split
         other = next(concept for concept in pair if concept.label(point) != fit.member.label(point))
+        other = self.concepts.simplified(other, self.sample.plus(point, other.label(point)))
         return replace(fit, unique=False, another=(point, other))
 
     def _prove_size(self, result: Result[Fit]) -> Iterator[Certificate[object]]:
@@ -186,6 +201,9 @@ class FittingSample(Consistency):
             yield from super().scope(run)
 
     def echo(self, run: Run) -> dict[str, object]:
+        if isinstance(self.sample, WrittenSample) and self.sample.inputs is not None:
+            points, inputs = counted(len(self.sample), "labelled points"), counted(len(self.sample.inputs), "inputs")
+            return super().echo(run) | {"sample": f"{points}, on the {inputs} in use"}
         return super().echo(run) | {"sample": self.sample}
 
 

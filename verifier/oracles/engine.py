@@ -64,6 +64,10 @@ class Engine(ABC):
         """Whether nothing fits the sample."""
         return self.consistent(sample) is None
 
+    def some_member(self, sample: Sample) -> Representation | None:
+        """As `consistent`, for a sample that is asked about once, and so is worth a longer preparation."""
+        return self.consistent(sample)
+
     def smallest(self, sample: Sample) -> Representation | None:
         return last(self.shrink(sample))[1]
 

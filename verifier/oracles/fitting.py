@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from verifier.encodings.formula import Assignment, Formula
 from verifier.families.base import ConceptClass, Progress, Representation
+from verifier.formats.examples import WrittenSample
 from verifier.model.errors import Fault
 from verifier.model.sample import Sample
 from verifier.solvers.sat import Solver
@@ -45,19 +46,29 @@ def fit(concepts: ConceptClass, sample: Sample, solve: Solve, *, least: bool = F
     return Attempt(concepts, sample, least=least).run(solve)
 
 
+def written_member(concepts: ConceptClass, sample: Sample) -> Representation | None:
+    """The function from which the sample was read, as a member of the class, if the family can write it as one."""
+    functions = sample.functions if isinstance(sample, WrittenSample) else ()
+    members = filter(None, (concepts.rewritten(function, sample) for function in functions))
+    best = min(members, key=concepts.size_of, default=None)
+    return best if best and concepts.within_bound(size := concepts.size_of(best)) == size else None
+
+
 def shrink(concepts: ConceptClass, sample: Sample, solve: Solve, *, by_family: bool = False) -> Iterator[Progress]:
     """Ever closer bounds on the least size of a member that fits. The last holds a smallest one, if there is any.
 
     With `by_family`, `narrow_size` goes first, and `exact_search` replaces the solver at the sizes where it is faster.
     """
-    lower, best = concepts.size_floor(sample), concepts.construct(sample)
+    lower, best = concepts.size_floor(sample), written_member(concepts, sample)
+    if (best is None or lower < concepts.size_of(best)) and (built := concepts.construct(sample)):
+        best = min(concepts.simplified(built, sample), best or built, key=concepts.size_of)
     if by_family and (best is None or lower < concepts.size_of(best)):
         yield lower, best
         for progress in concepts.narrow_size(sample, lower, best):
             lower, best = progress
             yield progress
     if best is None and (concepts.size_bound is None or concepts.bisect_sizes):
-        best = fit(concepts, sample, solve)
+        best = fit(concepts, sample, solve) if lower <= concepts.enough_size(sample) else None
         if best is None:
             yield lower, None
             return

@@ -25,6 +25,8 @@ _CALLS_ON_LABELS = 2**17
 """Seconds to a minute of solving, where every label is in the formula."""
 _CALLS_ON_TWO_COPIES = 2**12
 """The same on a wider domain, where each concept takes calls on two copies."""
+_LEAST_SECONDS_FOR_A_CLASS = 4
+"""What either number of calls takes at best."""
 _CALLS_WITH_A_SAMPLE = 2**30
 """Days of solving. What a sample leaves is refused only where the count would in effect never end."""
 _MOST_POINTS = 2**64
@@ -48,7 +50,7 @@ def _within_reach(
     solving: Solving, sample: Sample, refusal: TooLarge, search: Callable[[Sample], Iterator[Found]], *, counting: bool
 ) -> Iterator[Found]:
     try:
-        most_calls = _most_calls(solving, sample)
+        most_calls = _most_calls(solving, sample, counting=counting)
         if most_calls == math.inf or _seems_within(int(most_calls), solving, sample):
             for found in search(sample):
                 yield found
@@ -67,11 +69,16 @@ def _within_reach(
     raise type(refusal)("; ".join([cause, *_shorter_words(concepts), *inexact]))
 
 
-def _most_calls(solving: Solving, sample: Sample) -> float:
-    """The solver calls that the job is worth. Under a time limit any number are, since the user has set the end."""
-    if current_run().seconds_left < math.inf:
-        return math.inf
-    return _CALLS_WITH_A_SAMPLE if sample else _calls_for_a_class(solving)
+def _most_calls(solving: Solving, sample: Sample, *, counting: bool) -> float:
+    """The solver calls that the job is worth.
+
+    Under a time limit a count is worth any number, since each raises its lower bound. Part of a listing is worth
+    nothing, so that gets as many as could be made in the time.
+    """
+    usual = _CALLS_WITH_A_SAMPLE if sample else _calls_for_a_class(solving)
+    if (seconds := current_run().seconds_left) == math.inf:
+        return usual
+    return math.inf if counting else max(usual, _calls_for_a_class(solving) * seconds / _LEAST_SECONDS_FOR_A_CLASS)
 
 
 def _calls_for_a_class(solving: Solving) -> int:

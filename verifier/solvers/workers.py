@@ -5,6 +5,7 @@ Results come back in order, so that they depend on neither the workers nor the t
 
 from __future__ import annotations
 
+import math
 import pickle
 import threading
 import time
@@ -47,20 +48,22 @@ _one_at_a_time = threading.RLock()
 """The solvers are not safe in the several threads of a Dask worker."""
 
 
-def ordered_map(work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> Iterator[Outcome]:
+def ordered_map(work: Callable[[Task], Outcome], tasks: Sequence[Task], *, long: bool = False) -> Iterator[Outcome]:
     """`work(task)` for each task in order, by the current run's workers and under its limits.
 
     The work, the tasks and the outcomes must pickle. An error is raised in its task's turn. If `work` returns an
     iterator, such as a search's ever better bounds, it stays lazy in this process, and a worker runs it to its end.
 
     The first task is always done here, so that a search has bounds before it waits for anything. So is all that is done
-    under a budget, which must run out at the same place every time.
+    under a budget, which must run out at the same place every time. The rest is shared once it has taken a while, or
+    at once if it is known to be `long`.
     """
     run, start = current_run(), time.monotonic()
     alone = run if len(tasks) == 1 else replace(run, jobs=1, scheduler=None)
     for done, task in enumerate(tasks):
         left = len(tasks) - done
-        if done and run.budget is None and _worth_sharing(run, time.monotonic() - start, done, left):
+        seconds = math.inf if long else time.monotonic() - start
+        if done and run.budget is None and _worth_sharing(run, seconds, done, left):
             yield from _shared(work, tasks[done:], run)
             return
         with alone.active():

@@ -27,6 +27,9 @@ from verifier.statements.statement import Finding, Instance, Options, Statement,
 
 Findings = tuple[Finding, ...]
 
+_MANY_STATEMENTS = 10
+"""So many take seconds on the shipped instances."""
+
 
 @dataclass(frozen=True)
 class Check(Question[Findings]):
@@ -65,7 +68,10 @@ class Check(Question[Findings]):
         groups: dict[str, list[tuple[int, Statement]]] = {}
         for position, statement in enumerate(self.statements):
             groups.setdefault(statement.shares or statement.id, []).append((position, statement))
-        for steps in ordered_map(work, list(groups.values())):
+        # Statements that share their work make the longest tasks, so they start as soon as there are workers.
+        first, *others = groups.values()
+        tasks = [first, *sorted(others, key=len, reverse=True)]
+        for steps in ordered_map(work, tasks, long=self.file is None and len(self.statements) >= _MANY_STATEMENTS):
             for position, finding in steps:
                 findings[position] = finding
                 yield _judged(tuple(findings))

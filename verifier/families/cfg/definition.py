@@ -5,12 +5,15 @@ Equivalence of grammars is undecidable, so whatever compares concepts needs a wo
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from verifier.encodings.formula import Formula
 from verifier.families import data
-from verifier.families.base import ConceptClass, Encoding, Listing, Representation
+from verifier.families.automata import Automaton
+from verifier.families.base import ConceptClass, Encoding, Listing, Progress, Representation
 from verifier.families.cfg.encoding import CfgEncoding, comparable_length
 from verifier.families.cfg.grammars import Grammar, Rule
 from verifier.families.cfg.listing import list_grammars
@@ -59,7 +62,21 @@ class Cfgs(ConceptClass):
         return Everything(self.table_domain).count(sample) if self._is_unbounded else None
 
     def construct(self, sample: Sample) -> Representation | None:
-        found = _finite_language(self.domain, sample.labelled(True))
+        return self._if_member(_finite_language(self.domain, sample.labelled(True)))
+
+    def rewritten(self, function: Representation, sample: Sample) -> Representation | None:
+        if isinstance(function, Automaton):
+            return self._if_member(_regular_language(function))
+        return self._if_member(function) if isinstance(function, Grammar) else None
+
+    def narrow_size(self, sample: Sample, lower: int, best: Representation | None) -> Iterator[Progress]:
+        from verifier.families.dfa.merging import merged_states
+
+        found = self.rewritten(merged_states(self.domain, sample, 1), sample)
+        if found and (best is None or found.size < best.size):
+            yield lower, found
+
+    def _if_member(self, found: Grammar) -> Grammar | None:
         bounds = (found.size, self.rules), (len(found.variables), self.variables)
         return found if all(bound is None or amount <= bound for amount, bound in bounds) else None
 
@@ -106,3 +123,15 @@ def _finite_language(words: Words, accepted: list[int]) -> Grammar:
         if not head:
             rules.append((0, word - 1))
     return Grammar.trimmed(words, rules, 0 in accepted)
+
+
+def _regular_language(automaton: Automaton) -> Grammar:
+    """A grammar for the automaton's language, with a variable for each state and each letter."""
+    states, letters = automaton.size, range(len(automaton.domain.letters))
+    rules: list[Rule] = [(states + letter, letter) for letter in letters]
+    for state, letter in product(range(states), letters):
+        for to in automaton.successors(state, letter):
+            rules.append((state, states + letter, to))
+            if automaton.accepting[to]:
+                rules.append((state, letter))
+    return Grammar.trimmed(automaton.domain, rules, automaton.accepting[0])

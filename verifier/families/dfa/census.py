@@ -43,12 +43,13 @@ class Group:
         masks, accepting = self.masks.copy(), _accepting_in(self.states)
         for part in bits.chunks(len(masks), 16 * (len(word) + masks.shape[1])):
             tables = self.tables[part]
-            everyone, state = np.arange(len(tables)), np.zeros(len(tables), np.uint8)
+            starts, state = np.arange(len(tables)) * self.states, np.zeros(len(tables), np.uint8)
+            moves = {letter: tables[:, :, letter].ravel() for letter in set(word)}
             for letter in word:
-                state = tables[everyone, state, letter]
-            masks[part] &= accepting[state] if label else ~accepting[state]
+                state = moves[letter].take(starts + state)
+            masks[part] &= (accepting if label else ~accepting).take(state, axis=0)
         alive = masks.any(axis=1)
-        return Group(self.tables[alive], masks[alive])
+        return Group(self.tables.compress(alive, axis=0), masks.compress(alive, axis=0))
 
 
 class Census:

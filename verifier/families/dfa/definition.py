@@ -140,6 +140,9 @@ class Dfas(ConceptClass):
         found = merged_states(self.domain, sample, floor)
         return found if self.states is None or found.size <= self.states else None
 
+    def rewritten(self, function: Representation, sample: Sample) -> Representation | None:
+        return function.minimal() if isinstance(function, Dfa) else None
+
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         if not self.holds_every_table(sample):
             languages = list_languages(self, self._census.fitting(sample), self.table_domain)

@@ -9,14 +9,16 @@ never.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, cast
 
 from verifier.encodings.formula import Formula
 from verifier.families import automata, data
 from verifier.families.automata import Automaton, Dfa, LanguageFitter, Nfa
-from verifier.families.base import ConceptClass, Encoding, Listing, Representation
+from verifier.families.base import ConceptClass, Encoding, Listing, Progress, Representation
 from verifier.families.dfa.definition import Dfas
+from verifier.families.dfa.merging import merged_states
 from verifier.families.nfa.encoding import NfaEncoding, separating_length, trimmed
 from verifier.families.nfa.listing import afford_nfas, list_nfas
 from verifier.model.domain import Words
@@ -62,6 +64,16 @@ class Nfas(ConceptClass):
     def construct(self, sample: Sample) -> Representation | None:
         found = as_nfa(automata.prefix_tree(self.domain, sample).minimal())
         return found if self.states is None or found.size <= self.states else None
+
+    def rewritten(self, function: Representation, sample: Sample) -> Representation | None:
+        if isinstance(function, Dfa):
+            return as_nfa(function.minimal())
+        return as_nfa(function) if isinstance(function, Automaton) else None
+
+    def narrow_size(self, sample: Sample, lower: int, best: Representation | None) -> Iterator[Progress]:
+        found = as_nfa(merged_states(self.domain, sample, lower))
+        if found.size < (best.size if best else self.enough_size(sample) + 1):
+            yield lower, found
 
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         if not Dfas(self.domain, self.states).holds_every_table(sample):

@@ -14,10 +14,11 @@ import numpy as np
 
 from verifier.encodings.formula import Formula
 from verifier.families import data
-from verifier.families.base import ConceptClass, Encoding, Listing, Representation
+from verifier.families.base import ConceptClass, Encoding, Listing, Ranking, Representation
 from verifier.families.everything import Everything
 from verifier.families.tree.encoding import TreeEncoding
 from verifier.families.tree.listing import list_trees
+from verifier.families.tree.ranking import MOST_LEAVES, rank_trees
 from verifier.families.tree.trees import DecisionTree, Shape, leaf
 from verifier.model.bits import Indices
 from verifier.model.domain import Cube
@@ -60,6 +61,10 @@ class DecisionTrees(ConceptClass):
 
     def count(self, sample: Sample) -> int | None:
         return Everything(self.domain).count(sample) if self.enough_size() == self.domain.size else None
+
+    def urn(self, sample: Sample) -> Ranking | None:
+        largest = self._largest()
+        return rank_trees(self, self.domain, largest, sample) if 1 <= largest.leaves <= MOST_LEAVES else None
 
     def construct(self, sample: Sample) -> Representation | None:
         """Split greedily, by Gini impurity."""
