@@ -85,7 +85,11 @@ def some_member(family, rng):
             return str(ranking.concept(rng.randrange(ranking.size)))
         listing = family.listing()
         return str(listing.representation(rng.randrange(len(listing))))
-    small = {"cfg": "grammar:S -> 0 S 1 | 0 1", "cnf": "formula:(x1 | ~x2 | x5) & (x3 | x4)", "junta": "formula:x1 ^ x5"}
+    small = {
+        "cfg": "grammar:S -> 0 S 1 | 0 1",
+        "cnf": "formula:(x1 | ~x2 | x5) & (x3 | x4)",
+        "junta": "formula:x1 ^ x5",
+    }
     return small.get(family.name)
 
 

@@ -8,12 +8,16 @@ import pytest
 from numba.extending import is_jitted
 
 import verifier
-from tests.speed_ups import set_speed_ups
+from tests.families.test_fewest_terms import AFFINE_PLANE
+from tests.speed_ups import force_compiled_parameters, set_speed_ups
 from verifier.equivalence import worst_teacher
 from verifier.equivalence.game import kernel as game_kernel
 from verifier.equivalence.game import records
 from verifier.families.dfa.branching import fitting_automaton
+from verifier.families.minimising import covering
+from verifier.families.minimising.search import least_cover
 from verifier.model.domain import Words
+from verifier.model.iterators import last
 from verifier.model.sample import Sample
 
 
@@ -37,7 +41,12 @@ def run_every_search():
     assert verifier.profile("singletons:points=4").status == "exact"
     assert verifier.csq_dim("singletons:points=6").value == 4
     assert fitting_automaton(Words.numbered(2, None), Sample({0: True, 1: False}), 2).size == 2
+    assert verifier.consistent("decision-tree", sample="formula:x1 ^ x2 ^ x5", smallest=True).value == 8
     with pytest.MonkeyPatch.context() as monkeypatch:
+        force_compiled_parameters(monkeypatch)
+        assert verifier.profile("threshold:n=3", only="vc,littlestone,star,nctd").status == "exact"
+        monkeypatch.setattr(covering, "CUTTING_ROUNDS", 0)
+        assert last(least_cover(AFFINE_PLANE))[0] == 5
         set_speed_ups(monkeypatch, "compiled")
         monkeypatch.setattr(game_kernel, "STEPS_PER_TURN", 3)
         monkeypatch.setattr(records, "FIRST_SLOTS", 4)  # so that the table must grow

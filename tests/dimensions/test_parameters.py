@@ -13,6 +13,7 @@ from tests.matrices import WARMUTH, best, matrix, results
 from verifier import BadInput, strategies
 from verifier.dimensions import hitting
 from verifier.formats.inputs import read_class
+from verifier.model import pacing
 from verifier.quantities.profile import parameter_names
 from verifier.quantities.registering import register_parameter
 from verifier.quantities.registry import PARAMETERS, registered
@@ -78,7 +79,7 @@ def test_points_spread_over_several_words(rows, rng):
 def test_hitting_sets_with_and_without_pauses(rows, spare, cells):
     zero = (0,) * 7
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hitting, "CELLS_PER_TURN", cells)
+        patch.setattr(pacing, "UNITS_PER_TURN", cells)
         found = hitting.smallest_hitting_set(matrix(rows, 7).rows, spare)
     if zero in rows and not spare:
         assert found is None

@@ -12,7 +12,7 @@ import pytest
 
 import verifier
 from tests import kernel_report
-from verifier.dimensions import hitting_kernel
+from verifier.dimensions.kernels import hitting
 
 PACKAGE = Path(verifier.__file__).parent
 
@@ -69,4 +69,4 @@ def test_a_mask_that_meets_a_signed_zero_is_noticed():
 
 
 def test_kernels_are_cached_where_they_can_be():
-    assert hitting_kernel.advance.stats.cache_path is not None
+    assert hitting.advance.stats.cache_path is not None

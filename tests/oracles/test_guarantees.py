@@ -41,7 +41,33 @@ def thresholds(largest, weight=99):
             yield tuple(first + sum(w if bit else -w for w, bit in zip(others, x, strict=True)) > 0 for x in CUBE)
 
 
+def trees(leaves, depth=3, free=(0, 1, 2)):
+    """With exactly so many leaves, as pairs of a rank and labels. No path tests a variable twice."""
+    if leaves == 1:
+        return [(0, (label,) * 8) for label in (0, 1)]
+    found = []
+    for v, share in product(free if depth else (), range(1, leaves)):
+        below = [trees(part, depth - 1, [u for u in free if u != v]) for part in (share, leaves - share)]
+        for (one, then), (other, otherwise) in product(*below):
+            labels = tuple((then if x[v] else otherwise)[place] for place, x in enumerate(CUBE))
+            found.append((max(one, other) + (one == other), labels))
+    return found
+
+
+def trees_within(leaves, depth=3, rank=3):
+    return [labels for size in range(1, leaves + 1) for turns, labels in trees(size, depth) if turns <= rank]
+
+
+def juntas():
+    for (u, v), table in product([(0, 1), (0, 2), (1, 2)], product((0, 1), repeat=4)):
+        yield tuple(table[2 * x[u] + x[v]] for x in CUBE)
+
+
 MEMBERS = {
+    "decision-tree:n=3,leaves=4": lambda: trees_within(4),
+    "decision-tree:n=3,depth=2": lambda: trees_within(4, depth=2),
+    "decision-tree:n=3,leaves=4,rank=1": lambda: trees_within(4, rank=1),
+    "junta:n=3,variables=2": juntas,
     "dnf:n=3,terms=2": lambda: dnfs(3),
     "dnf:n=3,terms=2,width=2": lambda: dnfs(2),
     "cnf:n=3,clauses=2": lambda: [tuple(not label for label in row) for row in dnfs(3)],

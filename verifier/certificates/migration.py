@@ -82,7 +82,7 @@ def _rewritten(stored: Json) -> Json:
         if named["class"].name == "dfa" and isinstance(domain, Words):
             reason = tuple(map(domain.name, clique_of_format_1(domain, sample)))
         else:
-            reason = named["class"].floor_reason(sample)
+            reason = named["class"].floor_reason(sample) if named["class"].name == "circuit" else ()
         evidence = evidence | {"floor": list(reason)}
     return {"format": 2, "kind": kind, "question": question, **claim, "evidence": _tidied(kind, evidence)}
 

@@ -8,10 +8,12 @@ from verifier.certificates.trust import relying_on, trusted
 from verifier.checker.audit import Audit
 from verifier.checker.errors import Rejected, require, step
 from verifier.checker.evidence.samples import LeastWeight, RefutedSize, SmallestEvidence
+from verifier.checker.limits import RECHECK_STEPS
 from verifier.checker.refutation import check_refutation
 from verifier.encodings.formula import Formula
 from verifier.families.base import ConceptClass, Representation
 from verifier.model.numbers import Value, show
+from verifier.model.pacing import Patience
 from verifier.model.run import ticking
 from verifier.model.sample import Sample
 
@@ -28,9 +30,22 @@ def least_size(family: ConceptClass, sample: Sample, evidence: SmallestEvidence,
         relying_on(check_refutation)(f"size-{refuted.size}", clauses, refuted.clauses, refuted.proof, audit)
         audit.does_not_show(f"that the encoding of {family.name} has a solution whenever a member fits")
         lower = max(lower, refuted.size + 1)
+    if evidence.ruled_out is not None:
+        require(family.least_size <= evidence.ruled_out <= enough, "the size that is ruled out is out of range")
+        require(search_again(family, sample, evidence.ruled_out, audit), "a plain search does not rule the size out")
+        lower = max(lower, evidence.ruled_out + 1)
     if evidence.weight:
         lower = max(lower, _least_weight(family, sample, evidence.weight))
     return math.inf if lower > enough else lower
+
+
+def search_again(family: ConceptClass, sample: Sample, size: int, audit: Audit) -> bool:
+    """Whether the family's plain search rules the size out. Past the checker's limit on steps it raises `TooLarge`."""
+    is_ruled_out = False
+    with (patience := Patience(RECHECK_STEPS.value - audit.steps)).lasting():
+        is_ruled_out = trusted(family.plainly_rules_out)(sample, size)
+    audit.work_out(f"that no member of size {size} fits", patience.steps_taken)
+    return is_ruled_out
 
 
 @trusted

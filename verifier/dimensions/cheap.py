@@ -25,7 +25,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.model import bits
-from verifier.model.bounds import Bound, Found, Ground, Result
+from verifier.model.bounds import Bound, Found, Result
 from verifier.model.matrix import Matrix
 from verifier.model.run import current_budget, spend
 
@@ -40,13 +40,13 @@ def is_tiny(matrix: Matrix) -> bool:
     return len(matrix) * matrix.width <= TINY_LABELS
 
 
-def starting_from(lower: int, results: Iterable[Result[Found]]) -> Iterator[Result[Found]]:
-    """The results, with no lower bound below `lower`, which an argument has proved.
+def starting_from(lower: Bound, results: Iterable[Result[Found]]) -> Iterator[Result[Found]]:
+    """The results, with no lower bound below `lower`, which is proved already.
 
     One that had to be raised loses what it found, since that shows only the smaller bound.
     """
     for result in results:
-        yield result if result.lower.value >= lower else Result(Bound(lower, Ground.ARGUMENT), result.upper)
+        yield result if result.lower.value >= lower.value else Result(lower, result.upper)
 
 
 def greedy_depth(matrix: Matrix) -> int:

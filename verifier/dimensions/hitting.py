@@ -2,34 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 
 from verifier.model.bits import Rows
-from verifier.model.run import current_budget, spend
+from verifier.model.pacing import run_kernel
+from verifier.model.run import spend
 
-CELLS_PER_TURN = 2**22
-"""The compiled search pauses after so many cells, for a look at the clock and the budget."""
-_UNITS_PER_CELL = 2
-_STEPS_PER_CALL = 200
+_STEPS_PER_CALL, _CELLS_PER_STEP = 200, 25
 
 
 def hitting_set(differences: Rows, most: int, spare: int = 0) -> list[int] | None:
     """At most `most` points such that all but `spare` rows, 0 or 1, are true at one of them. The rows get reordered."""
-    from verifier.dimensions.hitting_kernel import FOUND, PAUSED, advance
+    from verifier.dimensions.kernels.hitting import advance
 
     rows, words = differences.shape
-    most = min(most, rows)
-    spend(_STEPS_PER_CALL)
+    most = min(most, rows, 64 * words)
+    spend(_STEPS_PER_CALL + differences.size // _CELLS_PER_STEP)
     if most < 0:
         return None
     chosen, counts = np.zeros(most + 1, np.int64), np.full(most + 1, rows)
     allowed = np.full((most + 1, words), ~np.uint64(0))
     untried = np.zeros_like(allowed)
-    outcome, depth = PAUSED, 0
-    while outcome == PAUSED:
-        outcome, depth, cells = advance(differences, spare, chosen, counts, allowed, untried, depth, CELLS_PER_TURN)
-        current_budget().spend(_UNITS_PER_CELL * (cells + differences.size))
-    return sorted(chosen[:depth].tolist()) if outcome == FOUND else None
+    found, depth = run_kernel(partial(advance, differences, spare, chosen, counts, allowed, untried))
+    return sorted(chosen[:depth].tolist()) if found else None
+
+
+def rising_floors(differences: Rows, least: int, most: int, spare: int = 0) -> Iterator[int]:
+    """Ever greater lower bounds on the size of a hitting set, from past `least`, up to that size or to `most`.
+
+    Each size costs far more to rule out than the one before. So a search that is cut short has a close bound.
+    """
+    while least < most and hitting_set(differences, least, spare) is None:
+        yield (least := least + 1)
 
 
 def smallest_hitting_set(differences: Rows, spare: int = 0, enough: int = 0) -> list[int] | None:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from verifier.dimensions import cheap
 from verifier.dimensions.hitting import hitting_set
 from verifier.dimensions.trees import Node, Split, evenest_point, grown, named_tree, numbered_tree, recursively, splits
-from verifier.model import bits
+from verifier.model import bits, pacing
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.literals import all_rows, splitting_columns
@@ -17,6 +18,11 @@ from verifier.model.matrix import Matrix
 from verifier.model.numbers import Value
 from verifier.model.run import Run, spend
 from verifier.quantities.quantity import Quantity
+
+if TYPE_CHECKING:
+    from verifier.dimensions.forks import Forks
+
+_DEEPEST_COMPILED = 62
 
 
 class MembershipQueries(Quantity[None]):
@@ -48,6 +54,13 @@ class DecisionTrees:
         self._too_few: dict[int, int] = {}
         self._enough: dict[int, tuple[int, int]] = {}
         """A number of queries, and the point to ask first."""
+        self._plain_steps = 0
+
+    @cached_property
+    def _compiled(self) -> Forks:
+        from verifier.dimensions.forks import Forks
+
+        return Forks(self._matrix, complete=False)
 
     def bounds(self) -> Iterator[Result[None]]:
         """Ever closer bounds on the least depth, until they meet."""
@@ -56,6 +69,8 @@ class DecisionTrees:
         yield Result(lower, Bound(min(max(0, size - 1), len(self.columns)), Ground.ARGUMENT))
         # Until the search has run, `tree` is the greedy one.
         upper = self._depth() if cheap.is_tiny(self._matrix) else cheap.greedy_depth(self._matrix)
+        if lower.value < upper and not cheap.is_tiny(self._matrix):  # each neighbour of a concept takes a query
+            lower = Bound(max(lower.value, int(cheap.degrees(self._matrix).max())), Ground.ARGUMENT)
         yield Result(lower, Bound(upper, Ground.WITNESS))
         while (queries := int(lower.value)) < upper:
             if recursively(self._try, self.everything, queries):
@@ -91,24 +106,33 @@ class DecisionTrees:
         ways = splits(alive, self.columns)
         if len(ways) <= queries:
             return True
-        if not self._majority_outlasts(alive, ways, queries):
-            for size, point, larger in ways:
-                if ceil_log2(size) >= queries:
-                    break
-                if (yield larger, queries - 1) and (yield alive ^ larger, queries - 1):
-                    self._enough[alive] = queries, point
-                    return True
+        self._plain_steps += 5 * len(self.columns) * (1 + len(self._matrix) // 800)
+        for size, point, larger in self._worth_trying(alive, ways, queries):
+            if ceil_log2(size) >= queries:
+                break
+            if (yield larger, queries - 1) and (yield alive ^ larger, queries - 1):
+                self._enough[alive] = queries, point
+                return True
         self._too_few[alive] = queries
         return False
 
-    def _majority_outlasts(self, alive: int, ways: list[Split], queries: int) -> bool:
-        """Whether answering as most of the concepts do always leaves two."""
+    def _worth_trying(self, alive: int, ways: list[Split], queries: int) -> list[Split]:
+        """Some of the splits. If any starts a tree that is shallow enough, one of these does."""
         size = alive.bit_count()
         if sum(size - larger for larger, _, _ in ways[:queries]) < size - 1:
-            return True
-        if 8 * size > 1 << queries:  # the sizes of the sides prune well enough
-            return False
+            return []
+        if 8 * size <= 1 << queries and self._majority_outlasts(alive, queries):  # else the sizes prune well enough
+            return []
+        if self._plain_steps < pacing.PLAIN_STEPS or queries > _DEEPEST_COMPILED:
+            return ways
+        if (point := self._compiled.root(alive, queries)) is None:
+            return []
+        return splits(alive, {point: self.columns[point]})
+
+    def _majority_outlasts(self, alive: int, queries: int) -> bool:
+        """Whether answering as most of the concepts do always leaves two."""
         concepts = self._matrix.take(bits.labels_of(alive, len(self._matrix)))
         spend(500 + concepts.rows.size)
+        self._plain_steps += 3000
         majority = bits.from_tables([cheap.majority(concepts)], concepts.width)
         return hitting_set(concepts.rows ^ majority, queries, spare=1) is None

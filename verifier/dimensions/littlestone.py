@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from verifier.dimensions.vc import halvings
-from verifier.model import bits
+from verifier.model import bits, pacing
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.literals import all_rows, splitting_columns
 from verifier.model.matrix import Matrix
 from verifier.model.run import Run, spend
 from verifier.quantities.quantity import Quantity, maximum
+
+if TYPE_CHECKING:
+    from verifier.dimensions.forks import Forks
 
 
 class LittlestoneDimension(Quantity[int]):
@@ -30,7 +34,7 @@ class LittlestoneDimension(Quantity[int]):
 
     @cached_property
     def _search(self) -> Littlestone:
-        return Littlestone(self.matrix)
+        return Littlestone(self.matrix, by_samples=True)
 
     def narrow(self, run: Run) -> Iterator[Result[int]]:
         if not len(self.matrix):
@@ -69,12 +73,24 @@ class MistakeTree:
 
 
 class Littlestone:
-    """The dimension of any set of rows, given as a bit mask. What one question finds out serves the next."""
+    """The dimension of any set of rows, given as a bit mask. What one question finds out serves the next.
 
-    def __init__(self, matrix: Matrix) -> None:
+    The rows are distinct. Only if each set will be all the rows that fit some sample may `by_samples` be true, which
+    lets a long search go over to its compiled form.
+    """
+
+    def __init__(self, matrix: Matrix, *, by_samples: bool = False) -> None:
+        self._by_samples = by_samples
         self.everything = all_rows(matrix)
         self._columns = splitting_columns(matrix)
         self._forks: dict[tuple[int, int], int | None] = {}
+        self._matrix, self._plain_steps = matrix, 0
+
+    @cached_property
+    def _compiled(self) -> Forks:
+        from verifier.dimensions.forks import Forks
+
+        return Forks(self._matrix, complete=True)
 
     def dimension(self, alive: int) -> int:
         """The Littlestone dimension of the rows in the bit mask, or -1 for none."""
@@ -103,8 +119,12 @@ class Littlestone:
     def _fork(self, alive: int, depth: int) -> int | None:
         """The root of a tree of this depth."""
         if (alive, depth) not in self._forks:
-            spend(30 + 3 * len(self._columns), alive.bit_length())
-            self._forks[alive, depth] = self._find_fork(alive, depth)
+            if not self._by_samples or self._plain_steps < pacing.PLAIN_STEPS:
+                spend(steps := 30 + 3 * len(self._columns), alive.bit_length())
+                self._plain_steps += steps * (1 + alive.bit_length() // 800)
+                self._forks[alive, depth] = self._find_fork(alive, depth)
+            else:
+                self._forks[alive, depth] = self._compiled.root(alive, depth)
         return self._forks[alive, depth]
 
     def _find_fork(self, alive: int, depth: int) -> int | None:

@@ -41,7 +41,7 @@ class RecursiveTeachingDimension(Quantity[RecursiveTeaching]):
         yield Result(Bound(lower, Ground.ARGUMENT), upper)
         if not cheap.is_tiny(matrix):
             yield Result(Bound(lower := no_clash_floor(matrix), Ground.ARGUMENT), upper)
-        yield from cheap.starting_from(lower, self._search(upper))
+        yield from cheap.starting_from(Bound(lower, Ground.ARGUMENT), self._search(upper))
 
     def _search(self, upper: Bound) -> Iterator[Result[RecursiveTeaching]]:
         lower, hard = ZERO, list(range(len(self.matrix)))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 import numpy as np
 
 from verifier.dimensions import cheap
-from verifier.dimensions.hitting import smallest_hitting_set
+from verifier.dimensions.hitting import rising_floors, smallest_hitting_set
 from verifier.dimensions.refuting import refutation_of
 from verifier.dimensions.teaching import named_sample, teaching_floor
 from verifier.encodings.formula import Formula, signed
@@ -45,11 +45,17 @@ class _HardestFunction(Quantity[SpecifyingSet]):
 
     def narrow(self, run: Run) -> Iterator[Result[SpecifyingSet]]:
         matrix = self.matrix
-        least, most = 0, min(matrix.width, max(0, len(matrix) - self.spare))
+        lower, most = ZERO, min(matrix.width, max(0, len(matrix) - self.spare))
         if not cheap.is_tiny(matrix):
             yield Result(ZERO, Bound(most, Ground.ARGUMENT))
             least, most = self._cheap_bounds()
-        yield from cheap.starting_from(least, self._search(most))
+            upper = Bound(most, Ground.ARGUMENT)
+            yield Result(lower := Bound(least, Ground.ARGUMENT), upper)
+            table = cheap.majority(matrix) if self.spare else cheap.near_majority_outside(matrix)
+            differences = matrix.rows ^ bits.from_tables([table or 0], matrix.width)
+            for floor in rising_floors(differences, least, most, self.spare):
+                yield Result(lower := Bound(floor, Ground.EXHAUSTION), upper)
+        yield from cheap.starting_from(lower, self._search(most))
 
     def _search(self, most: int) -> Iterator[Result[SpecifyingSet]]:
         sets = ((len(found.points), found) for found in harder_functions(self.matrix, self.spare))

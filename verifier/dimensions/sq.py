@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 
 from verifier.dimensions import cheap
+from verifier.dimensions.symmetries import row_orbits
 from verifier.model import bits
 from verifier.model.bounds import Bound, Ground, Result, Undefined
 from verifier.model.data import Json
@@ -33,11 +34,12 @@ class SqDimension(Quantity[tuple[int, ...]]):
     """
 
     title = "the SQ dimension"
+    budgets = 2
 
     def narrow(self, run: Run) -> Iterator[Result[tuple[int, ...]]]:
         if not self.matrix.width:
             raise Undefined("there are no points, and so no distribution")
-        for known in sq_dim_bounds(self.matrix, effort=run.effort):
+        for known in sq_dim_bounds(self.matrix, effort=run.effort, budget=run.budget):
             upper = Bound(known.upper, Ground.EXHAUSTION if known.exhausted else Ground.ARGUMENT)
             yield Result(Bound(known.lower, Ground.WITNESS), upper, known.rows)
 
@@ -64,9 +66,12 @@ class Uncorrelated:
 
 
 def sq_dim_bounds(
-    concepts: Matrix, distribution: Distribution | None = None, *, effort: int = 1
+    concepts: Matrix, distribution: Distribution | None = None, *, effort: int = 1, budget: Budget | None = None
 ) -> Iterator[Uncorrelated]:
-    """Ever closer bounds, under the uniform distribution by default. They meet unless the budget runs out."""
+    """Ever closer bounds, under the uniform distribution by default. They meet unless the budget runs out.
+
+    If none is given, `effort` sets it.
+    """
     if not concepts.width:
         raise BadInput("the class has no points, so there is no distribution to take correlations under")
     weights = dict.fromkeys(range(concepts.width), 1) if distribution is None else distribution.masses
@@ -75,8 +80,10 @@ def sq_dim_bounds(
     # The correlation matrix of such concepts is diagonally dominant, so they are linearly independent.
     known = Uncorrelated(tuple(rows[:1].tolist()), min(len(rows), len(masses)))
     yield known
-    budget, signs, chosen = Budget(effort * _WORK), signs[rows], [0]
+    budget, signs, chosen = budget or Budget(effort * _WORK), signs[rows], [0]
     to_colour = effort > 0 and not cheap.is_tiny(concepts)
+    is_symmetric = distribution is None and not cheap.is_tiny(concepts)
+    orbits = cache(lambda: row_orbits(concepts)[rows] if is_symmetric else rows)
     with suppress(Spent):
         while known.lower < known.upper:
             graph = _Graph(signs, masses, known.lower + 1, budget)
@@ -86,7 +93,7 @@ def sq_dim_bounds(
                 yield (known := replace(known, upper=_colouring_bound(signs, masses, known.lower, known.upper)))
                 if known.lower == known.upper:
                     return
-            if found := found or graph.clique():
+            if found := found or graph.clique(orbits()):
                 chosen, known = found, Uncorrelated(tuple(rows[found].tolist()), known.upper)
             else:
                 known = Uncorrelated(known.rows, known.lower, exhausted=True)
@@ -141,19 +148,33 @@ class _Graph:
             return [*smaller, int(joined.all(axis=1).argmax())]
         return None
 
-    def clique(self) -> list[int] | None:
-        """A clique of the graph's size, or None if there is none."""
-        stack: list[tuple[list[int], int]] = [([], (1 << len(self._signs)) - 1)]
-        while stack:
-            chosen, left = stack.pop()
-            if len(chosen) == self._size:
-                return chosen
-            if (row := self._beyond_colours(left, self._size - len(chosen) - 1)) is not None:
-                stack += (chosen, left ^ 1 << row), ([*chosen, row], left & self._neighbours(row))
+    def clique(self, orbits: bits.Indices) -> list[int] | None:
+        """A clique of the graph's size, or None if there is none. `orbits` numbers the orbit of each concept."""
+        left = (1 << len(self._signs)) - 1
+        while beyond := self._beyond_colours(left, self._size - 1):
+            rows = bits.members(beyond)
+            row = rows[int(np.bincount(orbits)[orbits[rows]].argmax())]  # a large orbit leaves less for the others
+            if found := self._clique_with(row, left):
+                return found
+            left &= ~bits.table_of(orbits == orbits[row])
         return None
 
-    def _beyond_colours(self, left: int, colours: int) -> int | None:
-        """A concept that greedy colouring leaves over. A clique has one of each colour at most, so it needs such."""
-        self._budget.spend((1 + left.bit_count()) * (_ROW_COST + len(self._signs) // 16))
-        left = _uncoloured(left, colours, self._neighbours)
-        return bits.lowest(left) if left else None
+    def _clique_with(self, first: int, left: int) -> list[int] | None:
+        stack = [(list[int](), left, 1 << first)]
+        while stack:
+            chosen, left, untried = stack.pop()
+            bit = 1 << (row := untried.bit_length() - 1)
+            if untried != bit:
+                stack.append((chosen, left ^ bit, untried ^ bit))
+            chosen, left = [*chosen, row], left & self._neighbours(row)
+            if len(chosen) == self._size:
+                return chosen
+            if untried := self._beyond_colours(left, self._size - len(chosen) - 1):
+                stack.append((chosen, left, untried))
+        return None
+
+    def _beyond_colours(self, left: int, colours: int) -> int:
+        """The concepts that greedy colouring leaves over. A clique has one of each colour at most, so it needs such."""
+        beyond = _uncoloured(left, colours, self._neighbours)
+        self._budget.spend((2 + (left ^ beyond).bit_count()) * (_ROW_COST + len(self._signs) // 16))
+        return beyond

@@ -9,14 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.dimensions import cheap
-from verifier.dimensions.hitting import hitting_set, smallest_hitting_set
+from verifier.dimensions.hitting import hitting_set, rising_floors
 from verifier.families.tables import table_text
 from verifier.model.bits import Rows
 from verifier.model.bounds import Bound, Ground, Result, Undefined
 from verifier.model.data import Json
 from verifier.model.matrix import Matrix
+from verifier.model.numbers import Value
+from verifier.model.pacing import Patience
 from verifier.model.run import Run
 from verifier.quantities.quantity import Quantity
+
+QUICK_STEPS, _LABELS_PER_QUICK_STEP = 10**5, 2
+"""For a quick try on one concept: at least, and as the class grows."""
 
 
 class TeachingSet(NamedTuple):
@@ -31,9 +36,9 @@ class Teaching:
     """What lies behind the bounds on the teaching dimension."""
 
     hardest: TeachingSet | None
-    """A smallest teaching set of its row, as large as the lower bound."""
+    """A smallest teaching set of its row, as large as the lower bound, if one is known."""
     sets: list[TeachingSet] | None = None
-    """One for every row, none larger, once the search has ended."""
+    """One for every row, none larger than the upper bound, once each has one."""
 
 
 class TeachingDimension(Quantity[Teaching]):
@@ -52,18 +57,38 @@ class TeachingDimension(Quantity[Teaching]):
             # The path to a concept in any decision tree is a teaching set for it.
             lower, upper = teaching_floor(matrix), cheap.greedy_depth(matrix)
             yield Result(Bound(lower, Ground.ARGUMENT), Bound(upper, Ground.ARGUMENT))
-        yield from cheap.starting_from(lower, self._search(Bound(upper, Ground.ARGUMENT)))
+        yield from self._search(Result(Bound(lower, Ground.ARGUMENT), Bound(upper, Ground.ARGUMENT), Teaching(None)))
 
-    def _search(self, upper: Bound) -> Iterator[Result[Teaching]]:
-        sets: list[TeachingSet] = []
-        hardest: TeachingSet | None = None
-        for latest in teaching_sets(self.matrix):
-            sets.append(latest)
-            if hardest is None or len(latest.points) > len(hardest.points):
-                hardest = latest
-                yield Result(Bound(len(latest.points), Ground.EXHAUSTION), upper, Teaching(hardest))
-        size = 0 if hardest is None else len(hardest.points)
-        yield Result(Bound(size, Ground.EXHAUSTION), Bound(size, Ground.WITNESS), Teaching(hardest, sets))
+    def _search(self, known: Result[Teaching]) -> Iterator[Result[Teaching]]:
+        """Greedy sets for all rows, and then the largest is shrunk again and again, until one cannot be."""
+        matrix = self.matrix
+        if not len(matrix):
+            yield replace(known, found=Teaching(None, []))
+            return
+
+        def raised(floors: Iterator[int]) -> Iterator[Result[Teaching]]:
+            nonlocal known
+            for floor in floors:
+                yield (known := replace(known, lower=Bound(floor, Ground.EXHAUSTION)))
+
+        def floors_of(row: int, most: Value) -> Iterator[int]:
+            return rising_floors(differences_from(matrix.rows, row), int(known.lower.value), int(most))
+
+        if not cheap.is_tiny(matrix):  # the greedy sets of a large class take long
+            yield from raised(_quickly(matrix).drive(floors_of(0, known.upper.value)))
+        sets = [_shrunk(matrix, TeachingSet(row, []), matrix.width) for row in range(len(matrix))]
+        for size in range(max(len(points) for _, points in sets), -1, -1):
+            if size <= known.upper.value:
+                yield (known := replace(known, upper=Bound(size, Ground.WITNESS), found=Teaching(None, list(sets))))
+            for row in (row for row, points in sets if len(points) == size):
+                with (patience := _quickly(matrix)).lasting():
+                    sets[row] = _shrunk(matrix, sets[row], size - 1)
+                if patience.ran_out:
+                    yield from raised(floors_of(row, size - 1))
+                    sets[row] = _shrunk(matrix, sets[row], size - 1)
+                if len(sets[row].points) == size:
+                    yield Result(Bound(size, Ground.EXHAUSTION), known.upper, Teaching(sets[row], sets))
+                    return
 
     def evidence(self, result: Result[Teaching]) -> Json:
         found = result.found or Teaching(None)
@@ -94,8 +119,16 @@ class MinTeachingDimension(Quantity[TeachingSet]):
             least, greedy = max(least, int(cheap.degrees(matrix).min())), greedy_teaching_set(matrix)
             yield (latest := Result(Bound(least, Ground.ARGUMENT), Bound(len(greedy.points), Ground.WITNESS), greedy))
             most = len(greedy.points) - 1
-        for smaller in smaller_teaching_sets(matrix, least, most):
+        # From above for a short while, and then from below, so that a search which is cut short has close bounds.
+        patience = _quickly(matrix, tries=10)
+        for smaller in patience.drive(smaller_teaching_sets(matrix, least, most)):
             yield (latest := Result(latest.lower, Bound(len(smaller.points), Ground.WITNESS), smaller))
+            most = len(smaller.points) - 1
+        for size in range(least, most + 1) if patience.ran_out else ():
+            if found := next(smaller_teaching_sets(matrix, size, size), None):
+                yield Result(latest.lower, Bound(size, Ground.WITNESS), found)
+                return
+            yield (latest := replace(latest, lower=Bound(size + 1, Ground.EXHAUSTION)))
         if latest.value is None:
             yield replace(latest, lower=Bound(latest.upper.value, Ground.EXHAUSTION))
 
@@ -152,15 +185,14 @@ def differences_from(rows: Rows, row: int) -> Rows:
     return differences[:-1]
 
 
-def teaching_sets(matrix: Matrix) -> Iterator[TeachingSet]:
-    """A teaching set for each row in turn. One that is larger than all before it is a smallest for its row."""
-    largest = 0
-    for row in range(len(matrix)):
-        points = smallest_hitting_set(differences_from(matrix.rows, row), enough=largest)
-        if points is None:
-            raise ValueError("the concepts must be distinct")
-        largest = max(largest, len(points))
-        yield TeachingSet(row, points)
+def _quickly(matrix: Matrix, tries: int = 1) -> Patience:
+    return Patience(tries * max(QUICK_STEPS, len(matrix) * matrix.width // _LABELS_PER_QUICK_STEP))
+
+
+def _shrunk(matrix: Matrix, known: TeachingSet, most: int) -> TeachingSet:
+    """A teaching set of at most `most` points for the same row, or else the one that is known."""
+    points = hitting_set(differences_from(matrix.rows, known.row), most)
+    return known if points is None else TeachingSet(known.row, points)
 
 
 def smaller_teaching_sets(matrix: Matrix, least: int, most: int) -> Iterator[TeachingSet]:

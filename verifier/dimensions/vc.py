@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
 
 from verifier.dimensions import cheap
+from verifier.model import bits, pacing
 from verifier.model.bounds import UNBOUNDED, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.literals import all_rows, splitting_columns
@@ -50,15 +54,49 @@ def shattered_sets(matrix: Matrix) -> Iterator[Points]:
     columns = list(splitting_columns(matrix).items())
     if not len(matrix):
         return
-    greedy: Points = ()
-    yield greedy
-    if not cheap.is_tiny(matrix):
-        for greedy in _greedy_shattered_sets(all_rows(matrix), columns):
-            yield greedy
-    size = len(greedy) + 1
-    while (found := _shatter([all_rows(matrix)], columns, size)) is not None:
+    found: Points = ()
+    yield found
+    if cheap.is_tiny(matrix):
+        yield from _larger_shattered_sets(found, partial(_shatter, [all_rows(matrix)], columns))
+        return
+    for found in _greedy_shattered_sets(all_rows(matrix), columns):
+        yield found
+    patience = pacing.Patience(pacing.PLAIN_STEPS)
+    plain = _larger_shattered_sets(found, partial(_shatter, [all_rows(matrix)], columns))
+    for found in patience.drive(plain):
+        yield found
+    if patience.ran_out:
+        yield from _larger_shattered_sets(found, _CompiledSearch(matrix).shattered)
+
+
+def _larger_shattered_sets(known: Points, shattered: Callable[[int], Points | None]) -> Iterator[Points]:
+    size = len(known) + 1
+    while (found := shattered(size)) is not None:
         yield found
         size += 1
+
+
+class _CompiledSearch:
+    def __init__(self, matrix: Matrix) -> None:
+        from verifier.dimensions.symmetries import literal_orbits, on_splitting_points
+
+        self._points, self._matrix = on_splitting_points(matrix)
+        self._orbits = literal_orbits(self._matrix)[::2] >> 1
+
+    def shattered(self, size: int) -> Points | None:
+        """A shattered set of this size, from 1, if there is one."""
+        from verifier.dimensions.kernels.shattering import advance
+
+        matrix, ones = self._matrix, self._matrix.ones()
+        if len(matrix) < 1 << size:
+            return None
+        even_enough = np.minimum(ones, len(matrix) - ones) >= 1 << size - 1
+        chosen, candidates = np.zeros(size, np.intp), bits.pack(np.tile(even_enough, (size, 1)))
+        order, cells = np.empty((size, len(matrix)), np.int32), np.zeros((1 << size, 2), np.int32)
+        order[0], cells[1] = np.arange(len(matrix)), (0, len(matrix))
+        rows = np.ascontiguousarray(matrix.rows)
+        found, _ = pacing.run_kernel(partial(advance, rows, self._orbits, chosen, order, cells, candidates))
+        return tuple(self._points[place] for place in chosen) if found else None
 
 
 def _greedy_shattered_sets(rows: int, columns: list[tuple[int, int]]) -> Iterator[Points]:

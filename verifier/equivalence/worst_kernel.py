@@ -1,7 +1,7 @@
 """The search of `worst_teacher`, compiled, for the best-share learner with listed hypotheses on at most 64 points.
 
-Sets of concepts are as in `game.word_lists`. Neither symmetry nor inclusion applies, since the learner breaks its ties by
-the order of the listing, and may do worse on part of a set than on the whole.
+Sets of concepts are as in `game.word_lists`. Neither symmetry nor inclusion applies, since the learner breaks its ties
+by the order of the listing, and may do worse on part of a set than on the whole.
 """
 
 from __future__ import annotations

@@ -67,7 +67,7 @@ class WorstTeacher:
     """Tries every counterexample, but for those after which `promises` or an earlier visit bound the run.
 
     With a `target` table, only counterexamples that are true of it count. Each target must be among the hypotheses.
-    `best_share_among` says that the learner asks the first best share among these, so that a long search can be compiled.
+    `best_share_among` says that the learner asks the first best share among these, so a long search can be compiled.
     """
 
     def __init__(

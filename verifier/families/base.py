@@ -251,6 +251,7 @@ SHORT_CUTS = (
     "narrow_size",
     "one_per_orbit",
     "only_member",
+    "plainly_rules_out",
     "ranking",
     "rewritten",
     "simplified",
@@ -415,6 +416,13 @@ class ConceptClass(ABC):
         If they have not met when it ends, `exact_search` and the solver go on from there.
         """
         return iter(())
+
+    def plainly_rules_out(self, sample: Sample, size: int) -> bool:
+        """Whether a plain search, which calls `spend`, shows that no member of at most this size fits.
+
+        A checker runs it where `narrow_size` has proved more than a refutation of a reasonable length can.
+        """
+        return False
 
     def exact_search(self, sample: Sample, sizes: range) -> ExactSearch | None:
         """A search to use in place of a solver, if the family has one that suits the sample and the undecided sizes."""

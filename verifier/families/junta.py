@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate, chain, combinations, pairwise
 from functools import cached_property
+from itertools import accumulate, chain, combinations, pairwise
 from math import comb
 from typing import Any
 
@@ -127,7 +127,7 @@ class Juntas(ConceptClass):
         return np.fromiter(places, np.intp).reshape(sets, size)
 
     def urn(self, sample: Sample) -> Ranking | None:
-        """A representation is a set of as many variables as are allowed, and a label for each string of their values."""
+        """A representation is as many variables as are allowed, and a label for each string of their values."""
         if (size := self.enough_size()) > _MOST_DRAWN_VARIABLES:
             return None
         sets = self._variable_sets

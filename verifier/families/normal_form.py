@@ -6,7 +6,7 @@ a term forces true, and the negation of a clause forces false.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -16,7 +16,15 @@ from typing import Any, ClassVar
 from verifier.encodings.formula import Assignment, Formula, constant, signed
 from verifier.encodings.points import OpenPoint
 from verifier.families import data, terms
-from verifier.families.base import CanonicalEncoder, ConceptClass, CubeEncoding, Listing, Ranking, Representation
+from verifier.families.base import (
+    CanonicalEncoder,
+    ConceptClass,
+    CubeEncoding,
+    Listing,
+    Progress,
+    Ranking,
+    Representation,
+)
 from verifier.families.closure import afford, closure
 from verifier.families.covers import Covers, Subcube, TermPool, subcube
 from verifier.families.minimising.sides import Sides
@@ -242,6 +250,22 @@ class _NormalForms(ConceptClass):
     def simplified(self, member: Representation, sample: Sample) -> Representation:
         assert isinstance(member, NormalForm)
         return NormalForm(self.domain, self.sides(sample).irredundant(member.terms), self.forced)
+
+    def narrow_size(self, sample: Sample, lower: int, best: Representation | None) -> Iterator[Progress]:
+        from verifier.families.minimising.search import fewest_terms
+
+        upper = best.size if best else self.enough_size(sample) + 1
+        for least, cover in fewest_terms(self.sides(sample), upper):
+            if cover is not None and len(cover) < upper:
+                best, upper = NormalForm(self.domain, cover, self.forced), len(cover)
+            yield (lower := max(lower, least)), best
+            if lower >= upper:
+                return
+
+    def plainly_rules_out(self, sample: Sample, size: int) -> bool:
+        from verifier.families.minimising.plain import has_cover
+
+        return not has_cover(self.sides(sample), size)
 
     def size_floor(self, sample: Sample) -> int:
         return len(self.sides(sample).apart)

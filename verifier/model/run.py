@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 
 STEPS_PER_EFFORT = 10**8
 """What a metered search may spend, for each unit of effort. A step is about one operation in Python."""
-_UNITS_PER_STEP = 50
+UNITS_PER_STEP = 50
 
 
 class Spent(Exception):
@@ -111,7 +111,7 @@ class Run:
     def metered(self, steps: int | None = None) -> Run:
         """This run, with a fresh budget of so many steps for each unit of effort: by default, the usual."""
         steps = STEPS_PER_EFFORT if steps is None else steps
-        return replace(self, budget=Budget(self.effort * steps * _UNITS_PER_STEP))
+        return replace(self, budget=Budget(self.effort * steps * UNITS_PER_STEP))
 
     def tick(self) -> None:
         """Raises `OutOfTime` past the deadline, and `OutOfMemory` near the memory limit."""
@@ -168,6 +168,6 @@ def spend(steps: int, rows: int = 0) -> None:
     """`tick`, and pay for steps. Each costs more if it works on bit masks of so many `rows`. Raises `Spent`."""
     run = _current.get()
     if run.budget:
-        run.budget.spend(steps * (_UNITS_PER_STEP + rows // 16))
+        run.budget.spend(steps * (UNITS_PER_STEP + rows // 16))
     else:
         run.tick()

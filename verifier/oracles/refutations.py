@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
+from verifier.certificates.checking import read_family
+from verifier.certificates.sizes import search_again
+from verifier.checker.audit import Audit
 from verifier.checker.evidence.samples import LeastWeight, RefutedSize, SmallestEvidence, Witness
 from verifier.families.base import ConceptClass, Representation
 from verifier.formats.proofs import with_cited_clauses
@@ -13,12 +18,16 @@ from verifier.formats.question import member_writer, question_to_data
 from verifier.model.catalogue import Catalogue
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
-from verifier.model.errors import Fault
+from verifier.model.errors import Fault, TooLarge
 from verifier.model.iterators import last
 from verifier.model.numbers import Value
+from verifier.model.run import Spent
 from verifier.model.sample import Sample
 from verifier.oracles.fitting import Attempt
+from verifier.solvers.calls import conflicts_within
 
+QUICK_REFUTATIONS, _LONG_REFUTATIONS = (8, 2000), (24, 500_000)
+"""The greatest size and the most conflicts, in a family with a plain search: before that is tried, and if it fails."""
 _SIZE_PROOFS: Catalogue[Callable[[ConceptClass, Sample], LeastWeight]] = Catalogue(
     "verifier", {"weight": "margins.class_weight:weight_on_sample"}
 )
@@ -68,17 +77,40 @@ def lower_evidence(concepts: ConceptClass, sample: Sample, least: Value) -> Iter
         weight = _SIZE_PROOFS[concepts.size_proof](concepts, sample)
         yield proved(weight.value), replace(evidence, weight=weight)
         return
-    steps: tuple[RefutedSize, ...] = ()
     # A refutation may assume those of all smaller sizes, which is worth the detour unless the sizes are many.
     first = enough if least == math.inf and concepts.size_bound != enough else floor
-    for size in range(first, int(min(least, enough + 1))):
-        attempt = Attempt(concepts.resized(size), sample, least=first == floor, proving=True)
+    sizes = range(first, int(min(least, enough + 1)))
+    steps: list[RefutedSize] = []
+
+    def refuted(up_to: float, conflicts: int | None) -> Iterator[tuple[Value, SmallestEvidence]]:
+        for size in takewhile(lambda size: size <= up_to, sizes[len(steps) :]):
+            steps.append(_refuted(concepts, sample, size, conflicts, least=first == floor))
+            yield proved(size + 1), replace(evidence, refutations=tuple(steps))
+
+    if type(concepts).plainly_rules_out is ConceptClass.plainly_rules_out:
+        yield from refuted(math.inf, None)
+        return
+    with suppress(Spent, TooLarge):
+        yield from refuted(*QUICK_REFUTATIONS)
+    if len(steps) == len(sizes):
+        return
+    with suppress(TooLarge):
+        if search_again(concepts, sample, sizes[-1], Audit({}, read_family)):
+            yield proved(sizes[-1] + 1), replace(evidence, ruled_out=sizes[-1])
+            return
+    with suppress(Spent, TooLarge):
+        yield from refuted(*_LONG_REFUTATIONS)
+
+
+def _refuted(concepts: ConceptClass, sample: Sample, size: int, conflicts: int | None, *, least: bool) -> RefutedSize:
+    """Raises `Spent` if so many conflicts do not refute the size."""
+    attempt = Attempt(concepts.resized(size), sample, least=least, proving=True)
+    with conflicts_within(conflicts):
         if attempt.run() is not None:
             raise Fault(f"a second search found a representation of size {size}, which the first ruled out")
-        points = tuple(map(concepts.domain.name, attempt.required))
-        clauses, proof = with_cited_clauses(attempt.solver.formula.clauses, attempt.solver.proof())
-        steps += (RefutedSize(size, points, proof, clauses),)
-        yield proved(size + 1), replace(evidence, refutations=steps)
+    points = tuple(map(concepts.domain.name, attempt.required))
+    clauses, proof = with_cited_clauses(attempt.solver.formula.clauses, attempt.solver.proof())
+    return RefutedSize(size, points, proof, clauses)
 
 
 def nothing_fits(family: ConceptClass, sample: Sample) -> Iterator[Certificate[SmallestEvidence]]:

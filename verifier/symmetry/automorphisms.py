@@ -45,11 +45,12 @@ class Group:
     def __init__(self, matrices: Sequence[Matrix], *, large: bool = False) -> None:
         width = matrices[0].width
         cells = width * sum(map(len, matrices))
+        self.generators: list[Permutation] = []
         self.levels = []
         if 0 < width <= _MOST_POINTS and cells <= _MOST_CELLS:
-            self.levels = _Search(matrices).levels()
+            self.levels = _Search(matrices).levels(self.generators)
         elif large and 0 < width <= _MOST_LARGE_POINTS and cells <= _MOST_LARGE_CELLS:
-            self.levels = _Search([_rare_rows(matrix) for matrix in matrices], also_kept=matrices).levels()
+            self.levels = _Search(list(map(_rare_rows, matrices)), also_kept=matrices).levels(self.generators)
         self.order = math.prod(len(moves) for _, moves in self.levels)
         self.identity: Permutation = np.arange(2 * width)
         self._weights = _mix(self.identity.astype(np.uint64))
@@ -104,9 +105,9 @@ class _Search:
             self._base.append(literal)
             self._path.append(self._single_out(self._path[-1], literal))
 
-    def levels(self) -> list[tuple[int, NDArray[np.int16]]]:
+    def levels(self, generators: list[Permutation]) -> list[tuple[int, NDArray[np.int16]]]:
+        """The chain. The symmetries that generate it are added to `generators`."""
         levels = []
-        generators: list[Permutation] = []
         for depth, literal in reversed(list(enumerate(self._base))):
             colours = self._path[depth]
             orbit = {literal: np.arange(len(colours))}

@@ -66,4 +66,6 @@ class SmallestEvidence:
     weight: LeastWeight | None = None
     floor: tuple[str, ...] | None = None
     """Why sizes below some floor need no refutation, in the family's own terms."""
+    ruled_out: int | None = None
+    """A size up to which the checker searches for a member itself."""
     census: Census | None = None

@@ -1,6 +1,6 @@
 """Compiled loops over functions on at most 64 points. Most have no branches, so that they run on vectors.
 
-A function is one word. A set of them is the first `size` words of a row of an array, which has a row for each `depth` of
+A function is one word. A set of them is the first `size` words of a row of an array, with a row for each `depth` of
 a search. The concepts that fit some sample are named by their AND and their OR.
 """
 

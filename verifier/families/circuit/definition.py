@@ -9,13 +9,14 @@ proposed circuit gets it wrong, so no table of the cube is needed.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from verifier.encodings.formula import Formula
 from verifier.families import data
-from verifier.families.base import ConceptClass, Encoding, ExactSearch, Listing, Representation
+from verifier.families.base import ConceptClass, Encoding, ExactSearch, Listing, Progress, Representation
 from verifier.families.circuit.encoding import CircuitEncoding, LeastCircuitEncoding, essential_inputs
 from verifier.families.circuit.gates import BASES, Circuit, Gate, decision_diagram
 from verifier.families.circuit.listing import list_circuits
@@ -25,6 +26,9 @@ from verifier.model.domain import Cube
 from verifier.model.errors import unknown_name
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.symmetry.cube import Invariance
+
+MOST_GATES_WITH_NO_WALK = 6
+"""Fewer are ruled out in a moment."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,22 @@ class Circuits(ConceptClass):
     def construct(self, sample: Sample) -> Representation | None:
         found = decision_diagram(self.domain, self.basis, sample)
         return found if self.gates is None or found.size <= self.gates else None
+
+    def rewritten(self, function: Representation, sample: Sample) -> Representation | None:
+        from verifier.families.circuit.writing import as_written
+
+        return as_written(function, self.domain, self.basis)
+
+    def narrow_size(self, sample: Sample, lower: int, best: Representation | None) -> Iterator[Progress]:
+        upper = best.size if best else self.enough_size(sample) + 1
+        if upper <= MOST_GATES_WITH_NO_WALK:
+            return
+        from verifier.families.circuit.writing import short_circuits
+
+        for circuit in short_circuits(self.domain, self.basis, sample, cast(Circuit | None, best), lower):
+            if circuit.size < upper:
+                upper = circuit.size
+                yield lower, circuit
 
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         if not self._holds_every_table() or self.domain.n <= 3:

@@ -6,6 +6,7 @@ test by one of its subtrees raises none of the three measures.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 
 from verifier.encodings.formula import Formula
 from verifier.families import data
-from verifier.families.base import ConceptClass, Encoding, Listing, Ranking, Representation
+from verifier.families.base import ConceptClass, Encoding, Listing, Progress, Ranking, Representation
 from verifier.families.everything import Everything
 from verifier.families.tree.encoding import TreeEncoding
 from verifier.families.tree.listing import list_trees
@@ -25,6 +26,9 @@ from verifier.model.domain import Cube
 from verifier.model.run import tick
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.symmetry.cube import Invariance
+
+MOST_LEAVES_FOR_THE_SOLVER = 4
+"""It rules out so many sooner than the compiled search is loaded."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,26 @@ class DecisionTrees(ConceptClass):
 
         tree = DecisionTree.grown(self.domain, np.arange(len(sample)), expand)
         return tree if tree.shape.within(self._largest()) else None
+
+    def narrow_size(self, sample: Sample, lower: int, best: Representation | None) -> Iterator[Progress]:
+        largest = self._largest(sample)
+        upper = best.size if best else largest.leaves + 1
+        if upper <= MOST_LEAVES_FOR_THE_SOLVER + 1 or len(set(sample.values())) < 2:
+            return
+        if best is None and largest.rank < min(largest.depth, largest.leaves.bit_length() - 1):
+            return  # the solver may soon show that the rank rules out every tree
+        from verifier.families.tree.search import fewest_leaves
+
+        depth = largest.depth if largest.depth < self.domain.n else None
+        for least, tree in fewest_leaves(self.domain, sample, depth, lower, upper):
+            if tree and tree.shape.within(largest):  # the search knows no rank, but its lower bounds hold for any
+                best = tree
+            yield least, best
+
+    def plainly_rules_out(self, sample: Sample, size: int) -> bool:
+        from verifier.families.tree import plain
+
+        return size <= plain.MOST_LEAVES and not plain.has_tree(self.domain, sample, size, self._largest().depth)
 
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         return list_trees(self, self.domain, self._largest()).agreeing(sample)

@@ -1,9 +1,9 @@
 """The trees that fit a sample, counted and numbered without listing them.
 
-The representations are the trees within the bounds on leaves and depth in which no path tests a variable twice. How many
-fit below a node depends only on the node's depth and on the points of the sample that reach it: a variable that was
-tested above is one of those on which these points agree, and all such are alike. So the counts follow by recursion, as
-polynomials in the number of leaves.
+The representations are the trees within the bounds on leaves and depth in which no path tests a variable twice. How
+many fit below a node depends only on the node's depth and on the points of the sample that reach it: a variable that
+was tested above is one of those on which these points agree, and all such are alike. So the counts follow by recursion,
+as polynomials in the number of leaves.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ Part = int
 
 
 def rank_trees(name: object, cube: Cube, bounds: Shape, sample: Sample) -> Ranking:
-    """A ranking of the trees that fit, with a gap for each whose rank is too high. `name` is the class, for refusals."""
+    """The trees that fit, with a gap for each whose rank is too high. `name` is the class, for refusals."""
     trees = _Trees(name, cube, bounds.depth, sample)
     everything = (1 << len(sample)) - 1
     starts = [0, *accumulate(trees.counts(everything, 0, bounds.leaves))]
@@ -93,7 +93,7 @@ class _Trees:
     def _find_roots(
         self, part: Part, tested: int, leaves: int, room: int
     ) -> tuple[list[int], list[tuple[int, int, int, int, int]]]:
-        """The ways to begin a subtree with so many leaves below the `tested` variables, and the first number of each."""
+        """The ways to begin a subtree of so many leaves below the `tested` variables, and the first number of each."""
         starts, roots = [0], []
         for variable, ones in enumerate(self._ones):
             if not tested >> variable & 1:
