@@ -25,6 +25,8 @@ class Case:
     """A script in peers/, and its arguments. Its last line is JSON: the `value`, and the `seconds` of solving alone."""
     agree: Callable = eq
     """Compares the two values, as text."""
+    value_of: str | None = None
+    """The parameter that holds our value, if the answer is a profile."""
 
 
 @dataclass(frozen=True)

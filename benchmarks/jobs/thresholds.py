@@ -21,7 +21,7 @@ JOBS = [
         "Margin, 16 to 18 variables, default basis",
         "QSopt_ex on the dual",
         10,
-        partial(cases, "margin", ["qsopt_margin.py"], [16, 17, 18], 1),
+        partial(cases, "margin", ["qsopt_margin.py"], [17, 17, 17, 18, 18], 1),
     ),
     Job(
         "Margin, 10 variables, parities to degree 3",
@@ -30,18 +30,15 @@ JOBS = [
         partial(cases, "margin", ["qsopt_margin.py"], [10] * 5, 3),
     ),
     Job(
-        "Margin, 11 variables, parities to degree 3",
+        "Margin, 12 variables, parities to degree 3",
         "QSopt_ex on the dual",
-        4,
-        partial(cases, "margin", ["qsopt_margin.py"], [11] * 3, 3),
+        10,
+        partial(cases, "margin", ["qsopt_margin.py"], [12] * 5, 3),
     ),
-    *(
-        Job(
-            "Least integer weight, 15 and 16 variables",
-            f"CP-SAT, {name}",
-            5,
-            partial(cases, "weight", ["cpsat_weight.py", rows], [15, 15, 16, 16], 1),
-        )
-        for rows, name in [("every", "every point"), ("boundary", "given the boundary points")]
+    Job(
+        "Least integer weight, 20 and 21 variables",
+        "CP-SAT, given the boundary points",
+        2,
+        partial(cases, "weight", ["cpsat_weight.py", "boundary"], [20, 20, 20, 21, 21], 1),
     ),
 ]

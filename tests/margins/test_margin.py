@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.brute import margins as brute
+from verifier.margins import constraints
 from verifier.margins.margin import margin_bounds
 from verifier.margins.sums import Voters
 from verifier.model.domain import Points
@@ -60,6 +61,22 @@ def test_floats_change_nothing_on_larger_bases(points, size):
     assert checked_margin(inside, basis, True) == checked_margin(inside, basis, False) > 0
     arbitrary = [rng.choice((-1, 1)) for _ in range(points)]
     assert checked_margin(arbitrary, basis, True) == checked_margin(arbitrary, basis, False)
+
+
+@pytest.mark.parametrize(("points", "size"), [(4, 2), (9, 9), (40, 12), (300, 70)])
+def test_the_interior_point_method_changes_nothing(points, size, monkeypatch):
+    """With one optimum, with many, and with none."""
+    for seed in range(8 if size < 64 else 1):
+        rng = random.Random(seed)
+        basis = [[rng.choice((-1, 1)) for _ in range(points)] for _ in range(size)]
+        weights = [rng.gauss(0, 1) for _ in basis]
+        inside = [1 if brute.dot(weights, column) > 0 else -1 for column in zip(*basis, strict=True)]
+        for function in inside, basis[0], [rng.choice((-1, 1)) for _ in range(points)]:
+            margins = set()
+            for fewest in 1, 10**6:
+                monkeypatch.setattr(constraints, "FEWEST_DENSE_COLUMNS", fewest)
+                margins.add(checked_margin(function, basis, True))
+            assert len(margins) == 1
 
 
 @pytest.mark.parametrize("scale", [0, 1, 2**58, 2**61, 2**70, 2**200])

@@ -97,8 +97,8 @@ for module in (equivalence, learning, games, margins, csq, evolution, profiles, 
 
 
 def main() -> None:
-    # Starting a pool of BLAS threads costs a short command more than its whole work.
     """Run the command on the process's arguments, and exit with its code."""
+    # Starting a pool of BLAS threads costs a short command more than its whole work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # So does looking for cycles among imported modules, as they load and again on the way out.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)

@@ -6,7 +6,8 @@ those rows are the hardest distribution.
 - A point becomes a row only once some weights get it wrong. Each pass over all points is in exact integers.
 - If that halves the program, variables with the same correlation with the concept share one weight: see `merging`. The
   distribution is then spread over their rotations.
-- HiGHS proposes a simplex basis and python-flint solves it exactly. If it is not optimal, or HiGHS fails, exact
+- HiGHS proposes a simplex basis, or for a large basis on few points `solvers.lp_interior` does. Then python-flint
+  solves it exactly. If it is not optimal, or HiGHS fails, exact
   pivoting goes on from the last proposal that is feasible.
 """
 
@@ -84,7 +85,7 @@ def solve_margin(constraints: Constraints, *, floats: bool = True) -> Iterator[M
         yield measure(merging.evened_out(cast(Mapping[int, int], solution.multipliers)))
         if best.lower == best.upper:  # they need not if the concept is no halfspace, as its groups may then be false
             return
-    for solution in minimise(constraints.columns, separate, floats=floats):
+    for solution in minimise(constraints.columns, separate, floats=floats, every=constraints.every_row()):
         yield measure(solution.multipliers)
     if best.lower != best.upper:
         raise Fault("the linear program ended, but its weights and its distribution prove different margins")

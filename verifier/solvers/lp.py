@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.solvers.lp_exact import contradiction, pivoting
-from verifier.solvers.lp_highs import Highs, suspects
 from verifier.solvers.lp_rows import Corner, Row, Rows, Scaled, Separator, Solution
 
 _PRECISION = 50
@@ -25,21 +24,49 @@ SPARE_ROWS = 256
 
 
 def minimise(
-    columns: int, separate: Separator, known: Iterable[Row] = (), *, costs: Sequence[int] = (), floats: bool = True
+    columns: int,
+    separate: Separator,
+    known: Iterable[Row] = (),
+    *,
+    costs: Sequence[int] = (),
+    floats: bool = True,
+    every: Sequence[Row] = (),
 ) -> Iterator[Solution]:
     """Ever better solutions, of which the last is exact and optimal. The rows are `known` and those of `separate`.
 
-    With positive `costs`, the sum that is minimised is Σ costs_j · |w_j|.
+    With positive `costs`, the sum that is minimised is Σ costs_j · |w_j|. A caller that can afford `every` row of
+    `separate` may give them all, which pays from some dozens of columns on.
     """
     rows = Rows(columns, known, costs)
-    rows.add(separate(Scaled([0] * columns, 1)))
-    corners = (yield from _proposing(rows, separate)) if floats and rows.coefficients.size else []
+    corners: list[Corner] | None = []
+    if every and floats:
+        corners = yield from _approaching(rows, separate, every)
+    if not corners:
+        rows.add(separate(Scaled([0] * columns, 1)))
+        corners = (yield from _proposing(rows, separate)) if floats and rows.coefficients.size else []
     if corners is not None:
         yield from pivoting(rows, separate, reversed(corners))
 
 
+def _approaching(rows: Rows, separate: Separator, every: Sequence[Row]) -> Generator[Solution, None, list[Corner]]:
+    """Returns the corner that the interior-point method ends at, if there is one. The rows that matter are kept."""
+    from verifier.solvers.lp_interior import approach
+
+    rows.add(every)
+    for proposal in approach(rows):
+        weights = _rounded(proposal.weights * (1 + _SLACK))
+        separate(weights)  # its caller learns a bound from any weights
+        yield rows.solution(weights, enumerate(_rounded(proposal.multipliers).numerators))
+    corner, heaviest = proposal.corner, np.argsort(-proposal.multipliers)[: 2 * len(rows.costs)]
+    kept = sorted({*range(rows.permanent), *(corner.rows or heaviest.tolist())})
+    rows.keep(kept)
+    return [Corner(frozenset(map(kept.index, corner.rows)), corner.weights)] if corner.rows else []
+
+
 def _proposing(rows: Rows, separate: Separator) -> Generator[Solution, None, list[Corner] | None]:
     """Returns the corners that HiGHS stopped at, or None once the rows are proved contradictory."""
+    from verifier.solvers.lp_highs import Highs, suspects
+
     solver = Highs(rows)
     corners = []
     dropped_at = 0.0

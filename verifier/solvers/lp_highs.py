@@ -2,28 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import highspy
 import numpy as np
 from numpy.typing import NDArray
 
 from verifier.model.run import tick
-from verifier.solvers.lp_rows import Corner, Rows
-
-Floats = NDArray[np.float64]
+from verifier.solvers.lp_rows import Corner, Floats, Proposal, Rows
 
 _CELLS_PER_SLICE = 10**8
 _PIVOTS_PER_LINE = 100
 """HiGHS is given up after this many pivots for each row and column."""
-
-
-class Proposal(NamedTuple):
-    """What HiGHS suggests in floating point, which exact arithmetic must confirm."""
-
-    corner: Corner
-    weights: Floats
-    multipliers: Floats
 
 
 class Highs:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float64]
+
 
 class Row(NamedTuple):
     """coefficients · w ≥ bound. A bound on one weight is a row too."""
@@ -47,6 +49,14 @@ class Corner(NamedTuple):
     rows: frozenset[int] = frozenset()
     weights: frozenset[tuple[int, int]] = frozenset()
     """Each is a column and its sign."""
+
+
+class Proposal(NamedTuple):
+    """What floating point suggests, which exact arithmetic must confirm."""
+
+    corner: Corner
+    weights: Floats
+    multipliers: Floats
 
 
 class Rows:

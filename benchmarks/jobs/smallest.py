@@ -1,0 +1,69 @@
+"""Smallest DNFs and decision trees for random samples, and for the data sets that scikit-learn ships."""
+
+import json
+import os
+import subprocess
+from functools import partial
+from pathlib import Path
+
+from harness import Case, Job
+
+
+def pla(file, n, labels):
+    """Write labelled points, and return the file."""
+    rows = "".join(f"{point:0{n}b} {label:d}\n" for point, label in labels.items())
+    file.write_text(f".i {n}\n.o 1\n.type fr\n{rows}.e\n")
+    return file
+
+
+def covers(solver, n, points, density, rng, folder):
+    """So many random points, with random labels."""
+    for number in range(5):
+        labels = {point: rng.random() < density for point in rng.sample(range(2**n), points)}
+        file = pla(folder / f"{number}.pla", n, labels)
+        yield Case(str(number), ["consistent", "dnf", "--sample", file, "--smallest"], ["prime_cover.py", file, solver])
+
+
+def tree_case(label, file, depth):
+    """Both sides get the same bound on depth."""
+    ours = ["consistent", f"decision-tree:depth={depth}", "--sample", file, "--smallest"]
+    return Case(label, ours, ["streed_tree.py", file, depth])
+
+
+def random_trees(rng, folder):
+    """Random points, with random labels."""
+    for number, (n, points, depth) in enumerate([(30, 60, 6), (40, 70, 6), (60, 60, 5), (80, 70, 5), (25, 80, 7)]):
+        labels = {rng.getrandbits(n): rng.random() < 0.5 for _ in range(points)}
+        yield tree_case(f"{points} points on {n} variables", pla(folder / f"{number}.pla", n, labels), depth)
+
+
+def real_trees(_, folder):
+    """Each feature is cut at a few quantiles, and one class is set against the rest."""
+    for name, label, cuts, depth in (
+        ("breast_cancer", 1, 2, 6),
+        ("breast_cancer", 1, 4, 5),
+        *(("digits", k, 1, 6) for k in (1, 2, 7)),
+    ):
+        command = [
+            os.environ["PEERS"],
+            Path(__file__).parent.parent / "peers" / "data_sets.py",
+            name,
+            str(label),
+            str(cuts),
+        ]
+        n, rows = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        yield tree_case(f"{name}, {n} variables", pla(folder / f"{name}-{label}-{cuts}.pla", n, dict(rows)), depth)
+
+
+JOBS = [
+    *(
+        Job(f"Smallest DNF, {inputs}", f"All primes, and a cover by {peer}", 2, partial(covers, solver, *sizes))
+        for inputs, sizes in [
+            ("230 points on 12 variables", (12, 230, 0.5)),
+            ("tables on 10 variables", (10, 1024, 0.67)),
+        ]
+        for peer, solver in [("HiGHS", "highs"), ("CP-SAT", "cpsat")]
+    ),
+    Job("Smallest tree, random samples", "STreeD", 2, random_trees),
+    Job("Smallest tree, real samples", "STreeD", 2, real_trees),
+]
