@@ -4,28 +4,40 @@ from functools import partial
 
 from harness import Case, Job
 
-SIZES = {
-    "vc": (500, 80, 0.5),
-    "littlestone": (1500, 60, 0.2),
-    "teaching": (1000, 60, 0.5),
-    "rtd": (1000, 60, 0.5),
-    "star": (120, 24, 0.5),
-    "mq": (400, 40, 0.25),
+
+def noise(concepts, points, density, rng):
+    """Rows of independent labels."""
+    return {"".join("01"[rng.random() < density] for _ in range(points)) for _ in range(concepts)}
+
+
+def formulas(concepts, n, rng):
+    """The tables of random DNFs of two terms. On noise, the sizes of the sides alone give the Littlestone dimension."""
+    rows = set()
+    while len(rows) < concepts:
+        terms = [(fixed := rng.getrandbits(n), fixed & rng.getrandbits(n)) for _ in range(2)]
+        rows.add("".join("01"[any(x & fixed == ones for fixed, ones in terms)] for x in range(2**n)))
+    return rows
+
+
+CLASSES = {
+    "vc": ("700 random concepts on 36 points", partial(noise, 700, 36, 0.5)),
+    "littlestone": ("20,000 random DNFs on 64 points", partial(formulas, 20_000, 6)),
+    "teaching": ("1,000 random concepts on 120 points", partial(noise, 1000, 120, 0.5)),
+    "rtd": ("500 random concepts on 50 points", partial(noise, 500, 50, 0.5)),
+    "star": ("400 random concepts on 26 points", partial(noise, 400, 26, 0.5)),
+    "mq": ("700 random concepts on 50 points", partial(noise, 700, 50, 0.25)),
 }
-"""The concepts, the points, and the chance of a 1."""
 
 
-def cases(name, rng, folder):
-    """Five classes of the parameter's size."""
-    concepts, points, density = SIZES[name]
+def cases(name, draw, rng, folder):
+    """Five classes."""
     for number in range(5):
-        rows = {"".join("01"[rng.random() < density] for _ in range(points)) for _ in range(concepts)}
-        (file := folder / f"{number}.txt").write_text("\n".join(sorted(rows)) + "\n")
+        (file := folder / f"{number}.txt").write_text("\n".join(sorted(draw(rng))) + "\n")
         ours = ["profile", file, "--only", name, "--effort", 1000]
         yield Case(f"{name}, {number}", ours, ["recursive_parameters.py", name, file], value_of=name)
 
 
 JOBS = [
-    Job(f"`{name}`, {concepts:,} random concepts on {points} points", "memoised recursion", 10, partial(cases, name))
-    for name, (concepts, points, _) in SIZES.items()
+    Job(f"`{name}`, {inputs}", "memoised recursion", 10, partial(cases, name, draw))
+    for name, (inputs, draw) in CLASSES.items()
 ]

@@ -8,6 +8,15 @@ from pathlib import Path
 
 from harness import Case, Job
 
+REAL_SAMPLES = [
+    ("wine", 1, 15, 5),
+    ("breast_cancer", 1, 2, 5),
+    ("breast_cancer", 1, 3, 5),
+    ("digits", 0, 1, 5),
+    ("digits", 6, 2, 5),
+]
+"""A data set, the class that is true, the cuts of each feature, and the depth."""
+
 
 def pla(file, n, labels):
     """Write labelled points, and return the file."""
@@ -32,18 +41,14 @@ def tree_case(label, file, depth):
 
 def random_trees(rng, folder):
     """Random points, with random labels."""
-    for number, (n, points, depth) in enumerate([(30, 60, 6), (40, 70, 6), (60, 60, 5), (80, 70, 5), (25, 80, 7)]):
+    for number, (n, points, depth) in enumerate([(40, 80, 6), (50, 70, 6), (70, 60, 5), (80, 70, 5), (30, 90, 7)]):
         labels = {rng.getrandbits(n): rng.random() < 0.5 for _ in range(points)}
         yield tree_case(f"{points} points on {n} variables", pla(folder / f"{number}.pla", n, labels), depth)
 
 
 def real_trees(_, folder):
     """Each feature is cut at a few quantiles, and one class is set against the rest."""
-    for name, label, cuts, depth in (
-        ("breast_cancer", 1, 2, 6),
-        ("breast_cancer", 1, 4, 5),
-        *(("digits", k, 1, 6) for k in (1, 2, 7)),
-    ):
+    for name, label, cuts, depth in REAL_SAMPLES:
         command = [
             os.environ["PEERS"],
             Path(__file__).parent.parent / "peers" / "data_sets.py",
@@ -59,7 +64,7 @@ JOBS = [
     *(
         Job(f"Smallest DNF, {inputs}", f"All primes, and a cover by {peer}", 2, partial(covers, solver, *sizes))
         for inputs, sizes in [
-            ("230 points on 12 variables", (12, 230, 0.5)),
+            ("270 points on 13 variables", (13, 270, 0.5)),
             ("tables on 10 variables", (10, 1024, 0.67)),
         ]
         for peer, solver in [("HiGHS", "highs"), ("CP-SAT", "cpsat")]

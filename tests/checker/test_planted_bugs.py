@@ -41,7 +41,7 @@ BUGS = {
         lambda search: (
             lambda family, *rest, **options: None if family.size_bound < 5 else search(family, *rest, **options)
         ),
-        (verifier.consistent, "dnf:n=3", {"sample": "formula:x1 | x2 & x3", "smallest": True, "engine": "sat"}),
+        (verifier.consistent, "circuit:n=3", {"sample": "hex:e8", "smallest": True, "engine": "sat"}),
         False,
     ),
     "smallest: the clique is none": (
@@ -112,8 +112,8 @@ BUGS = {
     ),
     "queries: a bound by counting is too low": (
         "equivalence.game.board:Board.plain_bound",
-        returned(lambda bound: min(3, bound)),
-        (verifier.queries, "conjunction:n=2", {}),
+        returned(lambda bound: min(4, bound)),
+        (verifier.queries, "conjunction:n=3", {}),
         False,
     ),
     "run: a counterexample is misnamed": (

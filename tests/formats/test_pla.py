@@ -88,7 +88,7 @@ def test_many_inputs_need_no_table(saved):
 )
 def test_refusals(saved, text, message):
     with pytest.raises(BadInput, match=rf"f\.pla.*{message}"):
-        read_sample(saved(text, "f.pla"), Cube(2))
+        read_sample(saved(text, "f.pla"), Cube(40 if text.startswith(".i 40") else 2))
 
 
 @pytest.mark.parametrize("rest", [".e\n00 1", ".e 00 1", ".END\n\n.type fr"])

@@ -44,7 +44,7 @@ def test_a_listing_answers_when_no_formula_fits(monkeypatch):
     def refuse(*_):
         raise verifier.TooLarge("too many clauses")
 
-    text, sample = "dnf:n=5,terms=3", "formula:x1 & x2 | x3 & x4"
+    text, sample = "dnf:n=5,terms=3", "hex:ff030303"
     monkeypatch.setattr(Formula, "add", refuse)
     with pytest.raises(verifier.TooLarge, match="clauses"):
         verifier.consistent(text, sample=sample, engine="sat")

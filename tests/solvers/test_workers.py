@@ -98,7 +98,11 @@ def test_a_signal_to_the_whole_group_gives_bounds_and_leaves_no_worker(number):
     )
     command = [sys.executable, "-c", script, *["margin", "all:n=4", "--basis", "parity", "--jobs", "2", "--json"]]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True)
-    while len(psutil.Process(process.pid).children(recursive=True)) < 5:  # the search, two trackers and two workers
+
+    def has_started(child):
+        return "LokyProcess" in " ".join(child.cmdline()) and child.num_threads() > 1
+
+    while sum(map(has_started, psutil.Process(process.pid).children(recursive=True))) < 2:
         assert process.poll() is None
         time.sleep(0.02)
     os.killpg(process.pid, number)

@@ -137,7 +137,15 @@ class Profile(ClassQuestion[Answers]):
             yield entries
 
     def headline(self, result: Result[Answers]) -> str:
-        return progress(list((result.found or {}).items()), "parameters")
+        answers = result.found or {}
+        sentence = progress(list(answers.items()), "parameters")
+        asked = {name: answer for name, answer in answers.items() if name not in ("size", "points")}
+        if 0 < len(asked) <= _MOST_BOUNDS and all(
+            answer.status == "exact" and answer.bounds for answer in asked.values()
+        ):
+            values = (f"{name} is {_settled_value(name, answer)}" for name, answer in asked.items())
+            return f"{sentence} For this class, {'; '.join(values)}."
+        return sentence
 
     def details(self, result: Result[Answers]) -> Json:
         return {"parameters": result.found}
@@ -312,6 +320,12 @@ def progress(answers: Sequence[tuple[str, Answer]], things: str) -> str:
     sentence = ", ".join([*clauses, *(f"{number} {state}" for state, number in others.items() if number)])
     bounds = [f"{name} is {amount(a.result.lower.value, a.result.upper.value)}" for name, a in bounded[:_MOST_BOUNDS]]
     return f"{sentence}. So far, {'; '.join(bounds)}." if bounds else f"{sentence}."
+
+
+def _settled_value(name: str, answer: Answer) -> str:
+    if name in PARAMETERS and PARAMETERS[name].is_condition:
+        return "true" if answer.value else "false"
+    return amount(answer.result.lower.value, answer.result.upper.value)
 
 
 def value_phrase(name: str, answer: Answer) -> Phrase:

@@ -66,9 +66,9 @@ def repair(
         is_waiting[row] = False
         told.fill(EMPTY)
         for word in range(words):
-            own = by_word[word, row]
+            labelled = by_word[word, row]
             for other in range(size):
-                told[other] |= (own ^ by_word[word, other]) & shown[word, other]
+                told[other] |= (labelled ^ by_word[word, other]) & shown[word, other]
         count = 0
         for other in range(size):
             rivals[count] = other
