@@ -154,7 +154,7 @@ def complaint(answer, seconds, limit):
     if isinstance(answer, str):
         return "slow to refuse" if seconds > limit / 2 else ""
     is_trivial = answer["lower"] in (None, "0", "1") and answer["upper"] in (None, "inf", math.inf)
-    has_part = any(answer.get(key) for key in ("settled", "rows", "relations"))
+    has_part = any(answer.get(key) for key in ("settled", "rows", "relations")) or "So far" in answer["summary"]
     return "nothing known" if answer["status"] == "bounds" and is_trivial and not has_part else ""
 
 

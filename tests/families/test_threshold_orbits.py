@@ -1,10 +1,13 @@
 from itertools import combinations_with_replacement, product
+from random import Random
 
 import pytest
 
 import verifier
 from verifier.families.threshold import orbits as threshold_orbits
+from verifier.formats.inputs import read_class
 from verifier.model.domain import Cube
+from verifier.model.sample import Sample
 
 
 @pytest.mark.parametrize("voters", range(1, 6))
@@ -39,3 +42,15 @@ def test_seven_variables_are_counted_and_eight_refused():
     assert verifier.count("threshold:n=7").value == 8378070864
     with pytest.raises(verifier.BadInput, match="LISTING_WORK"):
         verifier.weight("threshold:n=8")
+
+
+@pytest.mark.parametrize("n", [13, 40, 70])
+def test_the_perceptron_fits_a_sample_on_many_variables(n):
+    rng, family = Random(n), read_class(f"threshold:n={n}")
+    weights, points = [rng.gauss(0, 1) for _ in range(n)], {rng.getrandbits(n) for _ in range(100)}
+    sample = Sample({x: sum(w if x >> k & 1 else -w for k, w in enumerate(weights)) > 0 for x in points})
+    found = family.construct(sample)
+    assert found.fits(sample)
+    assert found.size % 2
+    assert read_class(f"threshold:n={n},weight={found.size - 2}").construct(sample) is None
+    assert family.construct(Sample({0: False, 1: True, 2: True, 3: False})) is None

@@ -30,9 +30,11 @@ from verifier.model import bits
 from verifier.model.domain import Cube, Domain, Points
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import show
+from verifier.model.run import ticking
 from verifier.model.sample import NO_SAMPLE, Sample
 from verifier.symmetry.cube import Invariance
 
+_MOST_UPDATES, _MOST_UPDATED_CELLS = 2**14, 2**29
 _MOST_DRAWN_VARIABLES = 12
 
 
@@ -118,6 +120,23 @@ class Thresholds(ConceptClass):
     def count(self, sample: Sample) -> int | None:
         return None if sample else sum(orbit.size for orbit in self.orbits())
 
+    def construct(self, sample: Sample) -> Representation | None:
+        """A short run of the perceptron, which on many variables is far quicker than the solver."""
+        if self.domain.n <= _MOST_DRAWN_VARIABLES or not sample:
+            return None
+        rows, weights = np.array(self._agreements(sample)), np.zeros(self.domain.n + 1, np.int64)
+        for _ in ticking(range(min(_MOST_UPDATES, _MOST_UPDATED_CELLS // rows.size))):
+            sums = rows @ weights
+            if sums.min() > 0:
+                found = Threshold(self.domain, _odd_integers(list(map(Fraction, weights.tolist()))))
+                return found if found.size == self.within_bound(found.size) else None
+            weights += rows[sums.argmin()]
+        return None
+
+    def _agreements(self, sample: Sample) -> list[list[int]]:
+        """For each point, ±1 as the constant and each variable agree with its label or not."""
+        return [[1 if bit == label else -1 for bit in (True, *self.domain.bits(x))] for x, label in sample.items()]
+
     def listing(self, sample: Sample = NO_SAMPLE) -> Listing:
         cube, orbits = self.domain, self.orbits()
         words = sum(orbit.size for orbit in orbits) * bits.words_for(cube.width)
@@ -130,7 +149,7 @@ class Thresholds(ConceptClass):
         n = self.domain.n
         if n > _MOST_DRAWN_VARIABLES:
             return None
-        rows = [[1 if bit == label else -1 for bit in (True, *self.domain.bits(x))] for x, label in sample.items()]
+        rows = self._agreements(sample)
         bounds, largest = [1] * len(rows), threshold_orbits.largest_weight_needed(n) + 1  # 1 more makes a sum odd
         if self.weight is not None and self.weight < (n + 1) * largest:
             rows += map(list, product((1, -1), repeat=n + 1))
