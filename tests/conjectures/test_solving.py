@@ -20,6 +20,7 @@ from verifier.conjectures.claims import Outcome, parse
 from verifier.conjectures.judges import TextJudge, rows_of_mask
 from verifier.conjectures.kernels import KERNELS, kernel_of
 from verifier.conjectures.solving import exclusion
+from verifier.conjectures.solving.lemmas import LEARNERS
 from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import Proposer
 from verifier.conjectures.solving.symmetric import proposer_under
@@ -219,3 +220,15 @@ def test_under_a_group_the_solver_reaches_just_the_values_of_its_classes(name):
         if proposer.search(10**6):
             reached.add(k)
     assert reached == set(true_values(name, 4, masks))
+
+
+def test_the_look_for_a_teacher_gives_up_where_a_solver_would_take_hours():
+    """Three points each cannot teach the 7-cube, which only counting shows soon. Nor can two teach most of it."""
+    _, learn = LEARNERS["nctd"]
+    assert learn(list(range(128)), 7, 4) is None
+    assert learn([f for f in range(128) if f.bit_count() % 2], 7, 3) is None
+
+
+@pytest.mark.slow
+def test_a_hard_proposal_on_seven_points_does_not_hold_up_six():
+    assert verifier.refute("nctd <= vc", points=7).settled == 6

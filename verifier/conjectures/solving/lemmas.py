@@ -14,17 +14,19 @@ from verifier.checker.unknowns.circuits import Circuit
 from verifier.checker.unknowns.formula import any_class
 from verifier.checker.unknowns.recursions import scheme_conditions
 from verifier.dimensions.no_clash import no_clash_teacher
+from verifier.dimensions.recursive_teaching import no_clash_floor
 from verifier.encodings.formula import Formula
 from verifier.model.domain import Points
 from verifier.model.matrix import Matrix
+from verifier.model.pacing import Patience
 from verifier.model.run import tick
 from verifier.solvers.sat import Cadical
 
 Learner = Callable[[list[int], int, int], Any]
-"""From the tables of a class, its points and k: a hint whose lemma is false on the class, or None if there is none."""
+"""From the tables of a class, its points and k: a hint whose lemma is false on the class, or None if none is found."""
 
 _MOST_POINTS_FOR_TEACHERS = 10
-_PASSES = 3
+_PASSES, _STEPS_FOR_A_TEACHER = 3, 10**6
 _MOST_POINTS_FOR_SCHEMES = 6
 _WORK_PER_SCHEME, _WORK_PER_FUNCTION = 5000, 50
 """In conflicts."""
@@ -51,7 +53,10 @@ def _teacher_of_all_functions(tables: list[int], points: int, k: int) -> list[in
         return None
     if 2 * (k - 1) >= points:
         return _teacher_of_the_cube(points)
-    teacher = no_clash_teacher(Matrix.from_tables(Points.numbered(points), tables), k - 1)
+    concepts, teacher = Matrix.from_tables(Points.numbered(points), tables), None
+    if no_clash_floor(concepts) < k:  # a solver is very slow to find out what counting shows
+        with Patience(_STEPS_FOR_A_TEACHER).lasting():
+            teacher = no_clash_teacher(concepts, k - 1)
     if teacher is None:
         return None
     functions, options = np.arange(1 << points), np.array(_sets(points, k - 1))[:, None]
