@@ -231,4 +231,4 @@ def test_the_look_for_a_teacher_gives_up_where_a_solver_would_take_hours():
 
 @pytest.mark.slow
 def test_a_hard_proposal_on_seven_points_does_not_hold_up_six():
-    assert verifier.refute("nctd <= vc", points=7).settled == 6
+    assert refute("nctd <= vc", points=7).settled == 6

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from random import Random
@@ -135,13 +135,17 @@ Progress = tuple[int, Representation | None]
 """A proved lower bound on the least size, and the smallest consistent representation found so far."""
 
 
+Sharing = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
+"""Works as `map` does, but may share the tasks among processes."""
+
+
 @dataclass(frozen=True)
 class ExactSearch:
     """A family's exhaustive search for a member that fits one sample."""
 
     sizes: Container[int]
     """Those at which it is to be preferred to a solver."""
-    find: Callable[[int], Representation | None]
+    find: Callable[[int, Sharing], Representation | None]
     """A member of this size that fits, or None if there is none. It may assume that no smaller one fits."""
 
 

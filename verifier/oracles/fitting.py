@@ -79,7 +79,9 @@ def shrink(concepts: ConceptClass, sample: Sample, solve: Solve, *, by_family: b
         # Refuting a size usually costs more than refuting all those below it, so sizes go up one by one.
         size = min(2 * lower, (lower + upper) // 2) if concepts.bisect_sizes else lower
         if search and size == lower and size in search.sizes:
-            found = search.find(size)
+            from verifier.solvers.workers import ordered_map
+
+            found = search.find(size, ordered_map)
         else:
             found = fit(concepts.resized(size), sample, solve, least=size == lower)
         if found:

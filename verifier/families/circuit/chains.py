@@ -99,12 +99,16 @@ class Chains:
         """Every batch of extensions on the way. Those that are `complete` hold chains of the full length."""
         return self._grow(self._empty())
 
-    def beginnings(self, steps: int) -> Iterator[Batch]:
-        """The first steps of the chains. A batch is drawn from all over, so that a search meets variety early."""
-        if not steps:
-            yield self._empty()
+    def beginnings(self, steps: int, start: Batch | None = None) -> Iterator[Batch]:
+        """The first steps of the chains, or of those with a given `start`.
+
+        A batch is drawn from all over, so that a search meets variety early.
+        """
+        start = start or self._empty()
+        if steps == len(start.steps):
+            yield start
             return
-        for batch in self.beginnings(steps - 1):
+        for batch in self.beginnings(steps - 1, start):
             longer = self._adopt(self._extend(batch))
             parts = -(-len(longer.unread) // CHAINS_PER_BATCH)
             yield from (longer.take(slice(part, None, parts)) for part in range(parts))

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
+from verifier.families.base import Sharing
 from verifier.families.circuit.chains import MOST_INPUTS, Batch, Chains, options_by_state
 from verifier.families.circuit.encoding import essential_inputs
 from verifier.families.circuit.gates import Builder, Circuit, normal_gates
@@ -21,7 +23,7 @@ from verifier.symmetry.packed import normal_images
 
 GATES = range(3, 9)
 """Past these the chains are too many to finish, and a solver has the better chance of finding a rare circuit."""
-_HASH_BITS = 20
+_HASH_BITS, _STEPS_IN_A_TASK = 20, 4
 ENDINGS_PER_BLOCK = 2**11
 """How many pairs of a chain and its last two steps are evaluated at once."""
 
@@ -31,15 +33,21 @@ def searchable(cube: Cube, sample: Sample) -> bool:
     return len(sample) == cube.size and len(essential_inputs(cube, sample)) <= MOST_INPUTS
 
 
-def least_circuit(cube: Cube, basis: str, sample: Sample, gates: int) -> Circuit | None:
+def least_circuit(cube: Cube, basis: str, sample: Sample, gates: int, share: Sharing) -> Circuit | None:
     """A circuit for a `searchable` sample with this many gates, one of `GATES`, given that none has fewer."""
     images = _Images(cube, sample)
-    chains, kinds = Chains(images.cube, basis, gates, every_input=True), normal_gates(basis)
-    positions = images.cube.n + gates - 2
+    chains = Chains(images.cube, basis, gates, every_input=True)
+    starts = list(chains.beginnings(max(0, gates - _STEPS_IN_A_TASK)))
+    return next(filter(None, share(partial(_completed, cube, basis, images, chains, gates), starts)), None)
+
+
+def _completed(cube: Cube, basis: str, images: _Images, chains: Chains, gates: int, first: Batch) -> Circuit | None:
+    """The first circuit for the function whose chain begins as one of these."""
+    kinds, positions = normal_gates(basis), images.cube.n + gates - 2
     endings = np.array(
         [(a, b, c) for a, b in combinations(range(positions), 2) for c in range(positions) if c not in (a, b)]
     )
-    for batch in chains.beginnings(gates - 2):
+    for batch in chains.beginnings(gates - 2, first):
         values = batch.values.astype(images.tables.dtype)
         columns, options = _possible(chains, batch, endings, images.cube.n)
         for start in range(0, len(columns), ENDINGS_PER_BLOCK):

@@ -34,6 +34,7 @@ from verifier.families.base import (
     Listing,
     Ranking,
     Representation,
+    Sharing,
 )
 from verifier.families.dfa.census import Census
 from verifier.families.dfa.clique import distinct_prefixes
@@ -122,7 +123,7 @@ class Dfas(ConceptClass):
         if len(sample) < FEWEST_WORDS_FOR_BRANCHING or sizes.stop - sizes.start < FEWEST_SIZES_FOR_BRANCHING:
             return None
 
-        def find(states: int) -> Dfa | None:
+        def find(states: int, _: Sharing) -> Dfa | None:
             from verifier.families.dfa.branching import fitting_automaton
 
             return fitting_automaton(self.domain, sample, states)
