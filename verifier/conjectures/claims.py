@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+import re
 from collections.abc import Callable, Mapping
 from enum import IntEnum
 from functools import lru_cache
@@ -86,7 +87,8 @@ class Expression:
         try:
             written = ast.parse(self.text, mode="eval").body
         except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
-            raise BadInput(f"cannot read the claim {self.text!r}: {getattr(error, 'msg', error)}") from None
+            cause = "write == for equality" if re.search(r"\w ?= ?[\w(-]", self.text) else getattr(error, "msg", error)
+            raise BadInput(f"cannot read the claim {self.text!r}: {cause}") from None
         self._admit(written, 0)
         if not number:
             self._require_condition(written)

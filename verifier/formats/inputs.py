@@ -203,7 +203,7 @@ def _load_items(source: Iterable[Any], context: Domain | None, role: str) -> Con
     if any(isinstance(item, Set) for item in items):
         raise BadInput("some items of the list are sets and some are not; in Python the empty set is set(), not {}")
     if isinstance(source, Set) and not all(map(objects.is_row, items)):
-        raise BadInput("a set has no order, so it cannot be a row of labels")
+        raise BadInput("a set has no order, so it cannot be a row of labels; for a set of points, write [{1, 2}]")
     return Explicit.of(objects.rows_matrix(items))
 
 

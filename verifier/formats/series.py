@@ -104,7 +104,7 @@ def read_setting(name: str, key: str, text: str) -> Setting:
     """The value that the text spells: a range such as 1..6, a number, true or false, or else the text itself."""
     if ends := re.fullmatch(r"(-?\d{1,100})\s*\.\.\s*(-?\d{1,100})", text):
         return range(int(ends[1]), int(ends[2]) + 1)
-    if ".." in text:
+    if ".." in text or re.fullmatch(r"\d+ ?[-:] ?\d+", text):
         raise BadInput(f"{name}: a range has two whole numbers, as in {key}=1..6, not {text!r:.40}")
     if re.fullmatch(r"-?\d{1,100}", text):
         return int(text)

@@ -63,7 +63,7 @@ def page(title: str, *sentences: str, width: float = 6, height: float = 3.6) -> 
 
 def titled(subject: str, answer: Answer) -> str:
     """Such as `Margin of threshold:n=3`, for the subject `Margin of`."""
-    return f"{subject} {answer.question['class']}"
+    return f"{subject} {answer.class_name}"
 
 
 def chart(answer: Answer, subject: str, across: str, up: str) -> tuple[Page, Axes]:

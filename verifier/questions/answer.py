@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping
 from copy import copy
@@ -115,12 +116,17 @@ class Answer:
             data["rests_on"] = {"lower": self.bounds[0].ground, "upper": self.bounds[1].ground}
         return {key: plain(item) for key, item in (data | {"conventions": self.conventions}).items()}
 
+    @property
+    def class_name(self) -> str:
+        """The class for a caption or a title, without the note on how many concepts were read. Empty if there is none."""
+        return re.sub(r" \(\d+ concepts? on [^()]*\)$", "", str(self.question.get("class") or ""))
+
     def report(self) -> Report:
         """What people see, before it becomes text, LaTeX or HTML."""
         parts: list[Part] = [*self._huge_numbers(), *self.asked.layout(self.details)]
         parts.sort(key=lambda part: not (isinstance(part, Line) and part.title == "stopped"))  # it explains the rest
         claim = self.question.get("claim") or self.question.get("condition") or ""
-        named = self.question.get("class")
+        named = self.class_name
         subject = Notation(printable(shortened(named))) if named else Claim(printable(shortened(claim)))
         return Report(printable(self.summary), parts, list(self._footing()), subject)
 
