@@ -21,11 +21,11 @@ def formulas(concepts, n, rng):
 
 CLASSES = {
     "vc": ("700 random concepts on 36 points", partial(noise, 700, 36, 0.5)),
-    "littlestone": ("20,000 random DNFs on 64 points", partial(formulas, 20_000, 6)),
+    "littlestone": ("9,000 random DNFs on 32 points", partial(formulas, 9000, 5)),
     "teaching": ("1,000 random concepts on 120 points", partial(noise, 1000, 120, 0.5)),
     "rtd": ("500 random concepts on 50 points", partial(noise, 500, 50, 0.5)),
     "star": ("400 random concepts on 26 points", partial(noise, 400, 26, 0.5)),
-    "mq": ("700 random concepts on 50 points", partial(noise, 700, 50, 0.25)),
+    "mq": ("500 random concepts on 44 points", partial(noise, 500, 44, 0.25)),
 }
 
 

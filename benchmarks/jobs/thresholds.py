@@ -18,7 +18,7 @@ def cases(command, peer, sizes, degree, rng, folder):
 
 JOBS = [
     Job(
-        "Margin, 16 to 18 variables, default basis",
+        "Margin, 17 and 18 variables, default basis",
         "QSopt_ex on the dual",
         10,
         partial(cases, "margin", ["qsopt_margin.py"], [17, 17, 17, 18, 18], 1),
@@ -36,9 +36,9 @@ JOBS = [
         partial(cases, "margin", ["qsopt_margin.py"], [12] * 5, 3),
     ),
     Job(
-        "Least integer weight, 20 and 21 variables",
+        "Least integer weight, 22 variables",
         "CP-SAT, given the boundary points",
         2,
-        partial(cases, "weight", ["cpsat_weight.py", "boundary"], [20, 20, 20, 21, 21], 1),
+        partial(cases, "weight", ["cpsat_weight.py", "boundary"], [22] * 5, 1),
     ),
 ]

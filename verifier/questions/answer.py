@@ -118,7 +118,7 @@ class Answer:
 
     @property
     def class_name(self) -> str:
-        """The class for a caption or a title, without the note on how many concepts were read. Empty if there is none."""
+        """The class for a caption or a title, without the note on how it was read. Empty if there is none."""
         return re.sub(r" \(\d+ concepts? on [^()]*\)$", "", str(self.question.get("class") or ""))
 
     def report(self) -> Report:
