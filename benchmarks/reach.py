@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 
@@ -102,9 +103,10 @@ def row(name, argument, options):
     answer = whole.answer
     between = answer["lower"] and f"{answer['lower']} to {answer['upper']}"
     value = answer["value"] or answer.get("verdict") or between or answer["status"]
+    value = f"about {float(Fraction(value)):.4g}" if len(value) > 16 else value
     shown = " ".join([name, _shortened(argument, 46), *flags])
     cost = f"{whole.seconds:.2f} | {call.answer['seconds']:.2f} | {whole.mebibytes}"
-    return f"| `{shown}` | {_shortened(value, 16)} | {cost} |"
+    return f"| `{shown}` | {value} | {cost} |"
 
 
 def _shortened(text, most):

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from verifier.equivalence.adversaries import Turns
 
 NEVER_IDENTIFIED = "No number of queries is enough: some concept is not among the hypotheses, so it never gets a YES."
-_LABELS_TO_CONFIRM = 2**14
-"""Only a whole strategy shows that a first query is good, and on a larger class that costs about a second search."""
+_LABELS_TO_CONFIRM = 2**13
+"""Only a whole strategy shows that a first query is good, and on a larger class that costs several searches more."""
 _SECONDS_FOR_A_FIRST_QUERY = 1.0
 """Where an inequality gave the upper bound, no learner is known yet, and finding one could undo what that saved."""
 
