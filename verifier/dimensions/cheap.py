@@ -7,7 +7,7 @@ that differ from it at one point. Each parameter starts with these, below and th
 - teaching, extended_teaching: the greatest degree, enough points for each concept to have a sample of its own, and for
   the second a count of the labels that the majority vote needs; the depth of a greedy decision tree.
 - consistency: the same count, for a function outside the class; one more than that depth.
-- mq: log₂ of the size; that depth.
+- mq: log₂ of the size, and the greatest degree; that depth.
 - min_teaching: the least degree; a greedy teaching set.
 - rtd, nctd: half the mean degree, and enough points for distinct samples; log₂ of the size.
 - star, hollow_star: a greedy one; what the agreement between pairs of concepts allows, up to 2,048 concepts.

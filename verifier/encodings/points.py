@@ -95,7 +95,7 @@ def _literal(true: Labels) -> int:
 def batch_of(domain: Domain, points: Sequence[int]) -> OpenPoint:
     """All these points of a cube or of words at once. `batch_labels` reads the literals that are built on it."""
     if isinstance(domain, Cube):
-        columns = bits.unpack(bits.from_tables(points, domain.n), domain.n).T[::-1]
+        columns = bits.inputs_of(points, domain.n).T
         return OpenPoint.on_cube(_Bitwise(), [*map(_literal, columns)])
     assert isinstance(domain, Words)
     words = [*map(domain.word, points)]

@@ -30,7 +30,7 @@ class RuleSequences:
         true = sum(label << place for place, label in enumerate(sample.values()))
         self._others = {True: self._everything ^ true, False: true}
         """For each label, the points that lack it."""
-        columns = [*map(bits.table_of, bits.unpack(bits.from_tables(sample, cube.n), cube.n).T[::-1])]
+        columns = bits.input_columns(sample, cube.n)
         self._rules: list[tuple[Rule, int, int]] = []
         for term in pool:
             covered = self._everything

@@ -18,7 +18,7 @@ Cell = TypeVar("Cell", bound=np.generic)
 
 CHUNK_CELLS = 1 << 22
 """A matrix with more cells is worked on in slices of rows."""
-_FEWEST_WORDS_TO_HALVE = 512
+_FEWEST_WORDS_TO_HALVE, _MOST_MEMBERS_BY_HAND = 512, 20
 _CACHED_PIECES = 128
 """A chunk cut into so many pieces stays in the processor's cache."""
 
@@ -101,8 +101,23 @@ def lowest(table: int) -> int:
 
 def members(table: int) -> list[int]:
     """The positions of the set bits, in order."""
-    positions: list[int] = np.flatnonzero(labels_of(table, table.bit_length())).tolist()
+    positions: list[int] = []
+    if table.bit_count() > _MOST_MEMBERS_BY_HAND:
+        positions, table = np.flatnonzero(labels_of(table, table.bit_length())).tolist(), 0
+    while table:
+        positions.append((low := table & -table).bit_length() - 1)
+        table ^= low
     return positions
+
+
+def inputs_of(points: Iterable[int], n: int) -> Labels:
+    """For points of the cube, a row for each, with the values of x1, ..., xn."""
+    return unpack(from_tables(points, n), n)[:, ::-1]
+
+
+def input_columns(points: Iterable[int], n: int) -> list[int]:
+    """For each of x1, ..., xn, those of the points at which it is true, with a bit for each in order."""
+    return list(map(table_of, inputs_of(points, n).T))
 
 
 def first_occurrences(rows: Rows) -> Indices:

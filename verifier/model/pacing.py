@@ -41,7 +41,7 @@ class Patience(Budget):
         return -((self.left - self._at_first) // UNITS_PER_STEP)
 
     def spend(self, units: int) -> None:
-        self._whole.spend(units)
+        self._whole.spend(min(units, self.left + 1))  # what is given up is not paid for
         self.left -= units
         if self.left < 0:
             self.ran_out = True

@@ -11,11 +11,9 @@ from itertools import islice
 from typing import Any
 
 from verifier.certificates.counting import are_all_points, stranger_formula, twins_formula
-from verifier.checker.evidence.samples import Census, Refutation
-from verifier.encodings.formula import Formula
+from verifier.checker.evidence.samples import Census
 from verifier.families.base import ConceptClass, Representation
 from verifier.families.comparison import first_difference
-from verifier.formats.proofs import with_cited_clauses
 from verifier.formats.question import member_writer, question_to_data
 from verifier.model.bounds import Ground, Result
 from verifier.model.certificate import Certificate
@@ -25,8 +23,8 @@ from verifier.model.limits import LISTING_WORK, Limit
 from verifier.model.run import ticking
 from verifier.model.sample import Sample
 from verifier.oracles.automatic import AS_CHEAP_AS_A_PROBE, Automatic
+from verifier.oracles.refutations import refuted
 from verifier.oracles.solving import Solving
-from verifier.solvers.sat import Solver
 
 WRITTEN_MEMBERS = Limit("WRITTEN_MEMBERS", 2**14, "members")
 _MOST_NAMED_POINTS = 256
@@ -108,8 +106,8 @@ def _all(
 ) -> Census:
     """The same, with the refutations of any other."""
     patterns = [tuple(map(member.label, points)) for member in ticking(members)]
-    stranger = _refuted(stranger_formula(family, sample, points, patterns))
-    twins = None if are_all_points(family, sample, points) else _refuted(twins_formula(family, sample, points))
+    stranger = refuted(stranger_formula(family, sample, points, patterns))
+    twins = None if are_all_points(family, sample, points) else refuted(twins_formula(family, sample, points))
     return replace(_some(family, members, points, question), stranger=stranger, twins=twins)
 
 
@@ -122,10 +120,3 @@ def _telling_apart(members: Sequence[Representation], family: ConceptClass) -> l
         points.append(point)
         alike = [[each for each in group if each.label(point) == label] for group in ticking(alike) for label in (0, 1)]
     return points
-
-
-def _refuted(formula: Formula) -> Refutation:
-    if (solver := Solver(formula, proving=True)).solve() is not None:
-        raise Fault("a second search found a concept that the first ruled out")
-    clauses, proof = with_cited_clauses(formula.clauses, solver.proof())
-    return Refutation(proof, clauses)

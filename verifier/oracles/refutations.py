@@ -11,7 +11,8 @@ from itertools import takewhile
 from verifier.certificates.checking import read_family
 from verifier.certificates.sizes import search_again
 from verifier.checker.audit import Audit
-from verifier.checker.evidence.samples import LeastWeight, RefutedSize, SmallestEvidence, Witness
+from verifier.checker.evidence.samples import LeastWeight, Refutation, RefutedSize, SmallestEvidence, Witness
+from verifier.encodings.formula import Formula
 from verifier.families.base import ConceptClass, Representation
 from verifier.formats.proofs import with_cited_clauses
 from verifier.formats.question import member_writer, question_to_data
@@ -25,6 +26,7 @@ from verifier.model.run import Spent
 from verifier.model.sample import Sample
 from verifier.oracles.fitting import Attempt
 from verifier.solvers.calls import conflicts_within
+from verifier.solvers.sat import Solver
 
 QUICK_REFUTATIONS, _LONG_REFUTATIONS = (8, 2000), (24, 500_000)
 """The greatest size and the most conflicts, in a family with a plain search: before that is tried, and if it fails."""
@@ -82,16 +84,16 @@ def lower_evidence(concepts: ConceptClass, sample: Sample, least: Value) -> Iter
     sizes = range(first, int(min(least, enough + 1)))
     steps: list[RefutedSize] = []
 
-    def refuted(up_to: float, conflicts: int | None) -> Iterator[tuple[Value, SmallestEvidence]]:
+    def by_clauses(up_to: float, conflicts: int | None) -> Iterator[tuple[Value, SmallestEvidence]]:
         for size in takewhile(lambda size: size <= up_to, sizes[len(steps) :]):
-            steps.append(_refuted(concepts, sample, size, conflicts, least=first == floor))
+            steps.append(_refuted_size(concepts, sample, size, conflicts, least=first == floor))
             yield proved(size + 1), replace(evidence, refutations=tuple(steps))
 
     if type(concepts).plainly_rules_out is ConceptClass.plainly_rules_out:
-        yield from refuted(math.inf, None)
+        yield from by_clauses(math.inf, None)
         return
     with suppress(Spent, TooLarge):
-        yield from refuted(*QUICK_REFUTATIONS)
+        yield from by_clauses(*QUICK_REFUTATIONS)
     if len(steps) == len(sizes):
         return
     with suppress(TooLarge):
@@ -99,10 +101,12 @@ def lower_evidence(concepts: ConceptClass, sample: Sample, least: Value) -> Iter
             yield proved(sizes[-1] + 1), replace(evidence, ruled_out=sizes[-1])
             return
     with suppress(Spent, TooLarge):
-        yield from refuted(*_LONG_REFUTATIONS)
+        yield from by_clauses(*_LONG_REFUTATIONS)
 
 
-def _refuted(concepts: ConceptClass, sample: Sample, size: int, conflicts: int | None, *, least: bool) -> RefutedSize:
+def _refuted_size(
+    concepts: ConceptClass, sample: Sample, size: int, conflicts: int | None, *, least: bool
+) -> RefutedSize:
     """Raises `Spent` if so many conflicts do not refute the size."""
     attempt = Attempt(concepts.resized(size), sample, least=least, proving=True)
     with conflicts_within(conflicts):
@@ -111,6 +115,14 @@ def _refuted(concepts: ConceptClass, sample: Sample, size: int, conflicts: int |
     points = tuple(map(concepts.domain.name, attempt.required))
     clauses, proof = with_cited_clauses(attempt.solver.formula.clauses, attempt.solver.proof())
     return RefutedSize(size, points, proof, clauses)
+
+
+def refuted(formula: Formula) -> Refutation:
+    """The proof that a formula has no solution, which an earlier search has found to be so."""
+    if (solver := Solver(formula, proving=True)).solve() is not None:
+        raise Fault("a second search found a solution that the first ruled out")
+    clauses, proof = with_cited_clauses(formula.clauses, solver.proof())
+    return Refutation(proof, clauses)
 
 
 def nothing_fits(family: ConceptClass, sample: Sample) -> Iterator[Certificate[SmallestEvidence]]:

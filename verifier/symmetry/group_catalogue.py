@@ -8,7 +8,6 @@ flipping labels, every transitive signed action arises in one of these two ways.
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from random import Random
@@ -16,7 +15,7 @@ from random import Random
 import numpy as np
 
 from verifier.model.run import tick
-from verifier.symmetry.signed_groups import SignedGroup
+from verifier.symmetry.signed_groups import SignedGroup, kinds_of_elements
 
 MOST_POINTS = 16
 _MOST_ORDER = 1440
@@ -158,15 +157,6 @@ def _sums(actions: list[Action], literals: int, random: Random) -> Iterator[list
             yield parts
 
 
-def _kinds_of_elements(elements: list[Permutation]) -> frozenset[tuple[int, int]]:
-    """How many literals each element and its square fix or flip. Only conjugate groups are likely to agree."""
-    images = np.frombuffer(b"".join(elements), np.uint8).reshape(len(elements), -1)
-    literals, kinds = np.arange(images.shape[1]), np.zeros(len(elements), np.int64)
-    for power in (images, np.take_along_axis(images, images, 1)):
-        kinds = kinds << 12 | (power == literals).sum(axis=1) << 6 | (power == literals ^ 1).sum(axis=1)
-    return frozenset(Counter(kinds.tolist()).items())
-
-
 @lru_cache(maxsize=2 * MOST_POINTS)
 def groups_on(points: int, seed: int) -> list[tuple[int, SignedGroup]]:
     """Groups with their orders. Larger ones come first, where each further orbit of points counts as 8 times smaller.
@@ -181,5 +171,6 @@ def groups_on(points: int, seed: int) -> list[tuple[int, SignedGroup]]:
             generators = _sum(parts)
             if len(elements := _closure(list(map(bytes, generators)), 2 * points)) > 1:
                 rank = len(elements) / 8 ** len(parts)
-                found.setdefault(_kinds_of_elements(elements), (rank, len(elements), SignedGroup(points, generators)))
+                kinds = kinds_of_elements(np.frombuffer(b"".join(elements), np.uint8).reshape(len(elements), -1))
+                found.setdefault(kinds, (rank, len(elements), SignedGroup(points, generators)))
     return [(order, group) for _, order, group in sorted(found.values(), key=lambda entry: -entry[0])]

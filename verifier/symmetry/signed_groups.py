@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verifier.model.bits import Indices
 from verifier.model.errors import BadInput
@@ -39,18 +41,29 @@ class SignedGroup:
 
     def __str__(self) -> str:
         """As `read_group` reads it."""
-        return "; ".join("".join(_cycles(generator)) or "(1)" for generator in self.generators) or "(1)"
+        names = list(map(str, range(1, self.points + 1)))
+        return "; ".join(in_cycles(generator, names, "-") or "(1)" for generator in self.generators) or "(1)"
 
 
-def _cycles(generator: tuple[int, ...]) -> Iterator[str]:
-    seen: set[int] = set()
-    for start in range(0, len(generator), 2):
-        cycle = [start]
-        while (image := generator[cycle[-1]]) != start:
-            cycle.append(image)
-        if len(cycle) > 1 and start // 2 not in seen:
-            yield f"({' '.join('-' * (literal % 2) + str(literal // 2 + 1) for literal in cycle)})"
-        seen.update(literal // 2 for literal in cycle)
+def in_cycles(images: Sequence[int], names: Sequence[str], flip: str) -> str:
+    """A symmetry as its cycles. In (1 -2), point 2 gets the opposite of the label of point 1, and back again."""
+    cycles, seen = [], set[int]()
+    for start in range(0, len(images), 2):
+        if start >> 1 not in seen and images[start] != start:
+            cycle = [start]
+            while images[cycle[-1]] != start:
+                cycle.append(images[cycle[-1]])
+            seen.update(literal >> 1 for literal in cycle)
+            cycles.append(f"({' '.join(flip * (literal & 1) + names[literal >> 1] for literal in cycle)})")
+    return "".join(cycles)
+
+
+def kinds_of_elements(images: NDArray[Any]) -> frozenset[tuple[int, int]]:
+    """How many literals each element and its square fix or flip. Only conjugate groups are likely to agree."""
+    literals, kinds = np.arange(images.shape[1]), np.zeros(len(images), np.int64)
+    for power in (images, np.take_along_axis(images, images, 1)):
+        kinds = kinds << 30 | (power == literals).sum(axis=1) << 15 | (power == literals ^ 1).sum(axis=1)
+    return frozenset(Counter(kinds.tolist()).items())
 
 
 def read_group(text: str, points: int) -> SignedGroup:
@@ -83,12 +96,8 @@ def _generator(text: str, points: int) -> tuple[int, ...]:
 
 def symmetries_of(matrix: Matrix) -> tuple[int, SignedGroup]:
     """A group that keeps the class, with its order. It is the whole one unless the class is very large."""
-    group, generators = Group([matrix]), list[Indices]()
-    for literal, moves in reversed(group.levels):
-        for move in moves.astype(np.intp):
-            orbits = least_in_orbit(len(move), generators)
-            if orbits[move[literal]] != orbits[literal]:
-                generators.append(move)
+    group = Group([matrix])
+    generators = [*group.generators]
     order, twins = group.order, defaultdict(list)
     for literal, rows in enumerate(literal_masks(matrix)):  # that search leaves out the swaps of equal columns
         twins[rows].append(literal)

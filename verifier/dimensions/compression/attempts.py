@@ -8,8 +8,7 @@ counting, and the solver with no symmetry, give lower bounds.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from math import comb
@@ -19,7 +18,8 @@ from verifier.dimensions.compression.local_search import MOST_POINTS, scheme_by_
 from verifier.dimensions.compression.samples import Samples, Scheme
 from verifier.dimensions.compression.solving import search_for
 from verifier.dimensions.compression.subgroups import Subgroup, Subgroups
-from verifier.model.run import Budget, Spent, current_budget, current_run
+from verifier.model.pacing import Patience
+from verifier.model.run import UNITS_PER_STEP, Spent
 
 _POINTS_WITHOUT_SYMMETRY = 4
 # Work is in the units of a `Budget`.
@@ -28,27 +28,6 @@ _HOPELESS_WORK = 10**18
 _CHAINS_PER_DRAW = 30
 _GROWTH = 3
 """Of the work for an attempt each time that it runs out, and of the price of work from one size to the next."""
-
-
-class ShareSpent(Exception):
-    """The share of work for one step has run out, though the whole budget has not."""
-
-
-@contextmanager
-def share_of_budget(work: int) -> Iterator[None]:
-    """The block may take so much work out of the current budget. Past that it raises `ShareSpent`."""
-    whole = current_budget()
-    share = Budget(granted := min(work, whole.left))
-    try:
-        with replace(current_run(), budget=share).active():
-            yield
-    except Spent:
-        share.left = 0
-        if granted < work:
-            raise
-        raise ShareSpent from None
-    finally:
-        whole.left -= granted - share.left
 
 
 @dataclass
@@ -121,15 +100,13 @@ class Attempts:
         return (queue.work_done + queue.first.work) * factor
 
     def _work_on(self, queue: _Queue) -> None:
-        attempt, left = queue.first, (budget := current_budget()).left
-        try:
-            with replace(current_run(), budget=budget).active(), share_of_budget(attempt.work):
-                self._attempt(queue.size, attempt.group)
+        attempt = queue.first
+        with (patience := Patience(attempt.work // UNITS_PER_STEP)).lasting():
+            self._attempt(queue.size, attempt.group)
             queue.attempts.remove(attempt)
-        except ShareSpent:
-            attempt.work *= _GROWTH
-        queue.work_done += left - budget.left
-        self._work_until_draw -= left - budget.left
+        attempt.work *= _GROWTH if patience.ran_out else 1
+        queue.work_done += patience.steps_taken * UNITS_PER_STEP
+        self._work_until_draw -= patience.steps_taken * UNITS_PER_STEP
 
     def _attempt(self, size: int, group: Subgroup | None) -> None:
         if group is None:

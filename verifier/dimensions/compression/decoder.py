@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from operator import neg
 
-from verifier.dimensions.compression.samples import Rule, Samples, literals_of
+from verifier.dimensions.compression.samples import Rule, Samples
 from verifier.dimensions.compression.subgroups import Subgroup
 from verifier.encodings.formula import FALSE, TRUE, Formula
+from verifier.model import bits
 from verifier.model.run import spend
 
 
@@ -54,7 +55,7 @@ class Decoder:
 
     def candidates(self, sample: int) -> Iterator[tuple[int, set[int]]]:
         """Each key within the sample whose function may fit it, with the unknowns that must then be true."""
-        literals, keys = literals_of(sample), self.samples.keys_within(sample, self.size)
+        literals, keys = bits.members(sample), self.samples.keys_within(sample, self.size)
         spend(len(keys) * (15 + len(literals)))
         for key in keys:
             needed = set(map(self.has[key].__getitem__, literals)) - {TRUE}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from verifier.dimensions.compression.samples import Rule, Samples, Scheme, literals_of
+from verifier.dimensions.compression.samples import Rule, Samples, Scheme
 from verifier.model import bits
 from verifier.model.errors import Fault
 from verifier.model.run import spend
@@ -25,7 +25,7 @@ def counterexample_scheme(samples: Samples) -> Scheme:
             agreement = labels @ (2 * labels.sum(axis=0) - len(rows))
             by_rows[alive] = samples.concepts[rows[agreement.argmax()]]
         rules.append(Rule(key, concept := by_rows[alive]))
-        for literal in literals_of(concept):
+        for literal in bits.members(concept):
             if alive & samples.masks[literal ^ 1] and (longer := key | 1 << (literal ^ 1)) not in seen:
                 seen.add(longer)
                 keys.append(longer)
@@ -78,7 +78,7 @@ class MistakeSchemes:
         """For each point in turn, the label that would be a mistake. None if some point is never safe."""
         masks, bets = self._samples.masks, []
         spend(20 + 12 * points.bit_count(), alive.bit_length())
-        literals = [2 * point + label for point in literals_of(points) for label in (1, 0)]
+        literals = [2 * point + label for point in bits.members(points) for label in (1, 0)]
         literals.sort(key=lambda literal: (alive & masks[literal]).bit_count())
         while points:
             before = points

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from verifier.dimensions.compression.attempts import Attempts, ShareSpent, share_of_budget
+from verifier.dimensions.compression.attempts import Attempts
 from verifier.dimensions.compression.counting import crowded_sets
 from verifier.dimensions.compression.mistakes import MistakeSchemes, counterexample_scheme
-from verifier.dimensions.compression.samples import Form, Samples, Scheme, literals_of
+from verifier.dimensions.compression.samples import Form, Samples, Scheme
 from verifier.dimensions.compression.showing import named_scheme, scheme_parts
 from verifier.dimensions.refuting import refutation_of
 from verifier.dimensions.vc import vc_dimension
 from verifier.encodings.formula import Formula
+from verifier.model import bits
 from verifier.model.bounds import ZERO, Bound, Ground, Result
 from verifier.model.data import Json
 from verifier.model.literals import numbered_literals
+from verifier.model.pacing import Patience
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part
 from verifier.quantities.quantity import Quantity
@@ -26,7 +27,7 @@ from verifier.quantities.quantity import Quantity
 if TYPE_CHECKING:
     from verifier.checker.dimensions import Profiled
 
-_WORK_ON_MISTAKES = 5 * 10**9
+_STEPS_ON_MISTAKES = 10**8
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Compression(Quantity[Compressing]):
 
     def _fewest_mistakes(self, most: int) -> int:
         """The size of a scheme that keeps a learner's mistakes, or `most` if that takes too long to find."""
-        with suppress(ShareSpent), share_of_budget(_WORK_ON_MISTAKES):
+        with Patience(_STEPS_ON_MISTAKES).lasting():
             if self.form == "proper":
                 return max(rule.key.bit_count() for rule in counterexample_scheme(self.samples).rules)
             sizes = range(vc_dimension(self.samples.matrix), most)  # no unlabelled scheme is smaller
@@ -115,7 +116,7 @@ class Compression(Quantity[Compressing]):
         return {"samples": samples} | refutation_of(formula)
 
     def _numbered(self, sample: int) -> list[int]:
-        return numbered_literals((self.samples.points[literal // 2], literal % 2) for literal in literals_of(sample))
+        return numbered_literals((self.samples.points[literal // 2], literal % 2) for literal in bits.members(sample))
 
     def witness(self, result: Result[Compressing]) -> Json:
         if result.found is None or not len(self.matrix):

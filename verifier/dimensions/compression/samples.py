@@ -40,15 +40,6 @@ class Scheme:
     """They generate a group that takes rules to rules."""
 
 
-def literals_of(sample: int) -> list[int]:
-    """The literals of a sample, in order."""
-    literals = []
-    while sample:
-        literals.append((low := sample & -sample).bit_length() - 1)
-        sample ^= low
-    return literals
-
-
 class Samples:
     """The realisable samples of a class, on one point for each way to split it.
 
@@ -74,7 +65,7 @@ class Samples:
 
     def keys_within(self, sample: int, size: int) -> list[int]:
         """Each way to keep at most so many labels of a sample."""
-        parts, keys = list(map(self.key, literals_of(sample))), [0]
+        parts, keys = list(map(self.key, bits.members(sample))), [0]
         for count in range(1, size + 1):
             spend(3 * len(keys) * len(parts) // count)
             keys += map(sum, combinations(parts, count))
@@ -102,7 +93,7 @@ class Samples:
     def fitting(self, sample: int) -> int:
         """The rows that fit a sample, as a bit mask."""
         alive = self.everything
-        for literal in literals_of(sample):
+        for literal in bits.members(sample):
             alive &= self.masks[literal]
         return alive
 

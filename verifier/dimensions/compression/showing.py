@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
-from verifier.dimensions.compression.samples import Permutation, Samples, Scheme, literals_of
+from verifier.dimensions.compression.samples import Samples, Scheme
 from verifier.dimensions.compression.subgroups import Subgroup
 from verifier.model import bits
 from verifier.model.data import Json
 from verifier.model.run import spend
 from verifier.present.parts import Details, Paragraph, Part, parts_of
+from verifier.symmetry.signed_groups import in_cycles
 
 _MOST_KEYS_SHOWN = 64
 
@@ -30,7 +31,7 @@ def named_scheme(samples: Samples, scheme: Scheme, names: list[str]) -> Json:
     decoder = []
     for key, _ in (group or Subgroup.trivial(samples.width)).orbits(served):
         spend(20 * samples.width * len(served[key]))
-        kept = {names[literal >> 1]: literal & 1 for literal in literals_of(key)}
+        kept = {names[literal >> 1]: literal & 1 for literal in bits.members(key)}
         entry = {
             "kept": list(kept) if samples.form == "unlabelled" else kept,
             "function": _function(samples, reduce(or_, served[key])),
@@ -38,7 +39,11 @@ def named_scheme(samples: Samples, scheme: Scheme, names: list[str]) -> Json:
         if samples.form == "stable":
             entry["largest_samples"] = [sample_text(labels, samples.width) for labels in served[key]]
         decoder.append(entry)
-    return {"on_points": names, "symmetries": [_cycles(each, names) for each in scheme.symmetries], "decoder": decoder}
+    return {
+        "on_points": names,
+        "symmetries": [in_cycles(each, names, "~") for each in scheme.symmetries],
+        "decoder": decoder,
+    }
 
 
 def _function(samples: Samples, labels: int) -> str:
@@ -46,19 +51,6 @@ def _function(samples: Samples, labels: int) -> str:
     if samples.form == "proper":
         labels = samples.concepts[bits.lowest(samples.fitting(labels))]
     return sample_text(labels, samples.width).replace("*", "0")
-
-
-def _cycles(symmetry: Permutation, names: list[str]) -> str:
-    """A symmetry as its cycles. In (1 ~2), point 2 gets the opposite of the label of point 1, and back again."""
-    cycles, seen = [], set[int]()
-    for start in range(0, len(symmetry), 2):
-        if start >> 1 not in seen and symmetry[start] != start:
-            cycle = [start]
-            while symmetry[cycle[-1]] != start:
-                cycle.append(symmetry[cycle[-1]])
-            seen.update(literal >> 1 for literal in cycle)
-            cycles.append(f"({' '.join('~' * (literal & 1) + names[literal >> 1] for literal in cycle)})")
-    return "".join(cycles)
 
 
 def scheme_parts(name: str, witness: Details) -> Iterator[Part]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import islice
 
 from verifier.dimensions.compression.decoder import Decoder
-from verifier.dimensions.compression.samples import Rule, Scheme, literals_of
+from verifier.dimensions.compression.samples import Rule, Scheme
 from verifier.encodings.formula import FALSE
+from verifier.model import bits
 from verifier.model.errors import Fault
 from verifier.model.run import current_budget, spend
 from verifier.solvers.metered import MeteredSolver
@@ -45,10 +46,10 @@ class SchemeSearch:
 
     def _require_a_concept(self, key: int, has: list[int]) -> None:
         options = []
-        for row in literals_of(self._samples.fitting(key)):
+        for row in bits.members(self._samples.fitting(key)):
             spend(_STEPS_PER_CLAUSE * self._samples.width)
             options.append(option := self._formula.variable())
-            for literal in literals_of(self._samples.concepts[row]):
+            for literal in bits.members(self._samples.concepts[row]):
                 self._formula.add(-option, -has[literal ^ 1])
         self._formula.add(*options)
 
@@ -82,7 +83,7 @@ class StableSchemeSearch(SchemeSearch):
             self._add_choices(pending[0])
             for larger in pending:
                 self.required.append(larger)
-                for literal in literals_of(larger):
+                for literal in bits.members(larger):
                     smaller, element = self._least(larger ^ 1 << literal)
                     if smaller not in self._choices:
                         self._add_choices(smaller)
@@ -118,7 +119,7 @@ class StableSchemeSearch(SchemeSearch):
     def _rules(self, true: frozenset[int]) -> list[Rule]:
         """One for each sample that is no part of a larger one with the same key."""
         keys = {sample: next(k for k in choices if choices[k] in true) for sample, choices in self._choices.items()}
-        parts = {self._least(sample ^ 1 << x)[0] for sample, key in keys.items() for x in literals_of(sample ^ key)}
+        parts = {self._least(sample ^ 1 << x)[0] for sample, key in keys.items() for x in bits.members(sample ^ key)}
         orbits = (map(Rule, self._images_of_key(keys[each]), self._group.images(each)) for each in keys.keys() - parts)
         return sorted({rule for orbit in orbits for rule in orbit})
 

@@ -5,16 +5,17 @@ These only guide the search. A scheme that is found is checked on every sample, 
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
 import numpy as np
 
-from verifier.dimensions.compression.samples import Permutation, Samples, literals_of
+from verifier.dimensions.compression.samples import Permutation, Samples
+from verifier.model import bits
 from verifier.model.run import spend
 from verifier.symmetry.automorphisms import Group
+from verifier.symmetry.signed_groups import kinds_of_elements
 
 _LARGEST_ORDER = 1500
 _TRIES_TO_EXTEND = 8
@@ -61,7 +62,7 @@ class Subgroup:
         if len(self) == 1:
             return [sample]
         spend(60 + len(self) // 2)
-        images: list[int] = self._bits[literals_of(sample)].sum(axis=0).tolist()
+        images: list[int] = self._bits[bits.members(sample)].sum(axis=0).tolist()
         return images
 
     def orbits(self, samples: Iterable[int]) -> Iterator[tuple[int, int]]:
@@ -148,7 +149,7 @@ class Subgroups:
     def _is_symmetry(self, element: Permutation) -> bool:
         if len(self._concepts) == 1 << self._width:
             return True
-        return all(sum(1 << element[x] for x in literals_of(each)) in self._concepts for each in self._concepts)
+        return all(sum(1 << element[x] for x in bits.members(each)) in self._concepts for each in self._concepts)
 
 
 def _carried(literal: int, image: int, pairs: list[tuple[Permutation, Permutation]]) -> dict[int, int] | None:
@@ -175,9 +176,6 @@ def _cycle_type(element: Permutation) -> list[int]:
 
 
 def _kind(group: Subgroup) -> object:
-    """Something that conjugate groups share: how many literals each element and its square fix, and negate."""
+    """Something that conjugate groups share."""
     spend(200 + 10 * len(group))
-    elements = np.array(group.elements)
-    powers = elements, np.take_along_axis(elements, elements, axis=1)
-    counts = [(power == elements[0] ^ flip).sum(axis=1).tolist() for power in powers for flip in (0, 1)]
-    return frozenset(Counter(zip(*counts, strict=True)).items())
+    return kinds_of_elements(np.array(group.elements))

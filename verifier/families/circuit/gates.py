@@ -102,7 +102,7 @@ class Circuit(Representation):
     def fits(self, sample: Sample) -> bool:
         sample.check(self.domain)
         labels = bits.table_of(np.fromiter(sample.values(), np.bool_))
-        return self.evaluate(columns_of(self.domain, sample), (1 << len(sample)) - 1) == labels
+        return self.evaluate(bits.input_columns(sample, self.domain.n), (1 << len(sample)) - 1) == labels
 
     def to_data(self) -> Any:
         return {"gates": list(map(list, self.gates)), "output": self.output}
@@ -120,11 +120,6 @@ class Circuit(Representation):
             for number, (name, left, right) in enumerate(self.gates, 1)
         )
         return formula_literal(self.domain, "".join(lines) + self._wire_text(self.output))
-
-
-def columns_of(cube: Cube, sample: Sample) -> list[int]:
-    """For each input, the points of the sample at which it is true, with a bit for each in order."""
-    return [bits.table_of(column) for column in bits.unpack(bits.from_tables(sample, cube.n), cube.n).T[::-1]]
 
 
 class Builder:

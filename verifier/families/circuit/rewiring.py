@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from random import Random
 
-from verifier.families.circuit.gates import BASES, OPERATORS, Builder, Circuit, Gate, columns_of
+from verifier.families.circuit.gates import BASES, OPERATORS, Builder, Circuit, Gate
+from verifier.model import bits
 from verifier.model.errors import Fault
 from verifier.model.run import tick
 from verifier.model.sample import Sample
@@ -42,7 +43,9 @@ class _Walk:
         self._cube, self._basis, self._rng = start.domain, basis, Random(0)
         self._first = start.domain.n + 1
         true = (1 << len(sample)) - 1
-        self._inputs = [value for column in (0, *columns_of(start.domain, sample)) for value in (column, column ^ true)]
+        self._inputs = [
+            value for column in (0, *bits.input_columns(sample, start.domain.n)) for value in (column, column ^ true)
+        ]
         self._waiting: list[int] = []
         self._adopt([*start.gates], start.output)
 

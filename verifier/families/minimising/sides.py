@@ -145,5 +145,5 @@ class Sides:
 
 def _by_literal(points: list[int], n: int) -> list[int]:
     everywhere = (1 << len(points)) - 1
-    true = [bits.table_of(column) for column in ticking(bits.unpack(bits.from_tables(points, n), n).T[::-1])]
+    true = bits.input_columns(points, n)
     return [everywhere, *true, *(everywhere ^ table for table in reversed(true))]

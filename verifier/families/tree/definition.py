@@ -21,6 +21,7 @@ from verifier.families.tree.encoding import TreeEncoding
 from verifier.families.tree.listing import list_trees
 from verifier.families.tree.ranking import MOST_LEAVES, rank_trees
 from verifier.families.tree.trees import DecisionTree, Shape, leaf
+from verifier.model import bits
 from verifier.model.bits import Indices
 from verifier.model.domain import Cube
 from verifier.model.run import tick
@@ -72,7 +73,7 @@ class DecisionTrees(ConceptClass):
 
     def construct(self, sample: Sample) -> Representation | None:
         """Split greedily, by Gini impurity."""
-        inputs = np.array([self.domain.bits(point) for point in sample], np.bool_).reshape(len(sample), self.domain.n)
+        inputs = bits.inputs_of(sample, self.domain.n)
         labels = np.array(list(sample.values()), np.bool_)
 
         def expand(rows: Indices) -> tuple[int, list[Indices]]:

@@ -16,6 +16,7 @@ from verifier.families.base import Ranking
 from verifier.families.closure import afford
 from verifier.families.tree.trees import DecisionTree, Shape, leaf
 from verifier.families.urns import REPRESENTATIONS
+from verifier.model import bits
 from verifier.model.domain import Cube
 from verifier.model.run import tick
 from verifier.model.sample import Sample
@@ -49,10 +50,7 @@ class _Trees:
     def __init__(self, name: object, cube: Cube, depth: int, sample: Sample) -> None:
         self._name, self._depth, self._tests = name, depth, 0
         self._true = sum(label << place for place, label in enumerate(sample.values()))
-        self._ones = [
-            sum((point >> shift & 1) << place for place, point in enumerate(sample))
-            for shift in reversed(range(cube.n))
-        ]
+        self._ones = bits.input_columns(sample, cube.n)
         """For each variable, the points at which it is 1."""
         self.counts, self._roots = cache(self._counts), cache(self._find_roots)
 

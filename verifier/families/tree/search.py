@@ -27,7 +27,7 @@ def fewest_leaves(
 
     The sample has both labels.
     """
-    inputs = bits.unpack(bits.from_tables(sample, cube.n), cube.n)[:, ::-1]
+    inputs = bits.inputs_of(sample, cube.n)
     having = np.stack([~inputs.T, inputs.T], axis=1).reshape(2 * cube.n, len(sample))
     points = Points(bits.pack(inputs), bits.pack(having), bits.pack(np.array([[*sample.values()]]))[0])
     full, narrow = _Search(cube, points, depth, cube.n), _Search(cube, points, depth, 2)
