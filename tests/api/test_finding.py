@@ -6,7 +6,7 @@ from tests.api.test_refuting import interrupted_after
 from tests.brute import conjectures as brute
 from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
 from tests.helpers import run, run_json
-from verifier import BadInput, find, refute
+from verifier import BadInput, find, recheck, refute
 from verifier.conjectures import hunt, judges
 from verifier.conjectures.judges import listed
 from verifier.conjectures.solving import constructions, exclusion, rounds
@@ -185,3 +185,12 @@ def test_on_five_points_the_solver_spares_the_longer_sweeps():
     assert refute("compression <= vc", 5, jobs=1).verdict == "holds"
     answer = refute("rtd <= dual_vc + 2", 5, jobs=1)
     assert (len(answer.counterexample), answer.smallest, answer.found_by) == (32, True, "solver")
+
+
+@pytest.mark.parametrize(("option", "extreme", "value"), [("maximize", "largest", 3), ("minimize", "least", 1)])
+def test_a_recheck_says_of_what_the_value_is_the_extreme(tmp_path, option, extreme, value):
+    find("vc == 1", 3, certificate=tmp_path / "extreme.json", **{option: "teaching"})
+    assert recheck(tmp_path / "extreme.json").summary == (
+        f"The certificate is accepted: the {extreme} value of teaching over the classes on at most 3 points "
+        f"that meet its condition is {value}."
+    )

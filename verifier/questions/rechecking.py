@@ -104,7 +104,7 @@ class Recheck(Question[Accepted | str]):
             return "The certificate is not checked yet." if found is None else f"The certificate is rejected: {found}."
         if result.has_value:
             value = amount(result.lower.value, result.upper.value)
-            return f"The certificate is accepted: {_VALUES.get(found.kind, f'the value for {found.kind}')} is {value}."
+            return f"The certificate is accepted: {_subject(found)} is {value}."
         if (found.kind, *found.values) in (("refute", "refuted"), ("find", "found")):
             ((lower, upper),) = found.values.values()
             if lower == upper:
@@ -171,6 +171,15 @@ _VALUES = {
 }
 """What the value of each kind of certificate is."""
 _REMARKS = ("worked_out_again", "theorems", "not_shown")
+
+
+def _subject(found: Accepted) -> str:
+    """What the certificate's one value is."""
+    for key, extreme in ("maximize", "largest"), ("minimize", "least"):
+        if expression := found.question.get(key):
+            classes = f"the classes on at most {counted(found.question['points'], 'points')} that meet its condition"
+            return f"the {extreme} value of {expression} over {classes}"
+    return _VALUES.get(found.kind, f"the value for {found.kind}")
 
 
 @contextmanager
