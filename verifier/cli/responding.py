@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import verifier
 from verifier.cli.terminal import StatusLine
-from verifier.model.errors import BadInput, Stopped, VerifierError
+from verifier.model.errors import MACHINE_OUT_OF_MEMORY, BadInput, Stopped, VerifierError
 from verifier.model.memory import Allowance
 from verifier.model.run import Run
 from verifier.present.escaping import printable
@@ -203,9 +203,7 @@ def _drop_output() -> None:
 def _cause(error: BaseException) -> str:
     if isinstance(error, VerifierError):
         return str(error)
-    return (
-        "the machine ran out of memory" if isinstance(error, MemoryError) else "a fault in verifier; please report it"
-    )
+    return MACHINE_OUT_OF_MEMORY if isinstance(error, MemoryError) else "a fault in verifier; please report it"
 
 
 def _code_of(error: BaseException) -> int:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verifier.equivalence import teachers
+from verifier.equivalence.game.setting import NOTHING_TO_ASK
 from verifier.equivalence.learners import LEARNERS
 from verifier.equivalence.learning import LearnerQuestion, OneRun, queries_asked
 from verifier.equivalence.oracles import EngineOracles, Promises
@@ -138,7 +139,7 @@ class WorstRun(LearnerQuestion[Longest]):
         if (longest := result.found) is None:
             return super().headline(result)
         if longest.target is None:
-            return "The class is empty, so there is nothing to ask."
+            return NOTHING_TO_ASK
         if longest.transcript is not None and longest.transcript.ending is not Ending.IDENTIFIED:
             return self._told(longest.transcript)
         queries = int(result.lower.value)

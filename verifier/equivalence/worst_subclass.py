@@ -29,6 +29,7 @@ from verifier.model.certificate import Certificate
 from verifier.model.data import Json
 from verifier.model.errors import BadInput
 from verifier.model.iterators import last
+from verifier.model.literals import numbered
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import counted, show
 from verifier.model.run import Run
@@ -76,7 +77,6 @@ class WorstSubclass(GameQuestion[Subclass]):
 
     def prove(self, result: Result[Subclass], run: Run) -> Iterator[Certificate[object]]:
         from verifier.checker.evidence.learning import HardSubclass
-        from verifier.equivalence.game.strategy import signed
 
         if result.no:
             from verifier.oracles.census import listed_count
@@ -84,7 +84,7 @@ class WorstSubclass(GameQuestion[Subclass]):
             yield listed_count(self.concepts, self.sample, len(self.matrix))
         elif worst := result.found:
             members = tuple(map(self.row_text, bits.members(worst.members)))
-            evidence = HardSubclass(members, tuple(signed(literal ^ 1) for literal in worst.literals))
+            evidence = HardSubclass(members, tuple(numbered(literal ^ 1) for literal in worst.literals))
             question = self.stated(hypotheses=self.allowed, sample=self.sample)
             for lower in sorted({least_possible(self.game.board), result.lower.value}):
                 yield Certificate("worst-subclass", question, lower, worst.value, evidence)

@@ -13,6 +13,9 @@ from verifier.checker.errors import VerifierError as VerifierError
 for _error in (VerifierError, BadInput, TooLarge, Rejected):
     _error.__module__ = __name__
 
+MACHINE_OUT_OF_MEMORY = "the machine ran out of memory"
+"""How Python's own `MemoryError` is reported."""
+
 
 class Fault(VerifierError):
     """A solver failed, or our own cross-check did. Never a verdict."""

@@ -48,9 +48,14 @@ def as_sample(literals: Iterable[int]) -> Sample:
     return Sample((literal >> 1, bool(literal & 1)) for literal in literals)
 
 
+def numbered(literal: int) -> int:
+    """The literal as a certificate writes it: the number of its point from 1, negative for the label 0."""
+    return (literal >> 1) + 1 if literal & 1 else -(literal >> 1) - 1
+
+
 def numbered_literals(labels: Iterable[tuple[int, int]]) -> list[int]:
-    """Points with labels as a certificate writes them: numbered from 1, and negative for the label 0."""
-    return [point + 1 if label else -point - 1 for point, label in labels]
+    """The same for points with their labels."""
+    return [numbered(2 * point + bool(label)) for point, label in labels]
 
 
 def lacked_by(table: int, points: int) -> list[int]:

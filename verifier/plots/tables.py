@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from verifier.formats.series import setting_text
-from verifier.plots.page import BLUE, GREY, ORANGE, add_legend, label, open_frame, page, titled
+from verifier.plots.page import BLUE, GREY, LARGEST_DRAWN, ORANGE, add_legend, label, open_frame, page, titled
 from verifier.quantities.profile import is_blank
 from verifier.questions.answer import Answer
 from verifier.tables.question import Tabulation
@@ -24,7 +24,6 @@ _PANELS_ACROSS = 3
 _SPREAD = 0.3
 """Lines are moved aside within this width, so that equal values and bars do not hide each other."""
 _RATIO_FOR_LOG_SCALE = 200
-_LARGEST_DRAWN = 10**200
 
 
 def panels(answer: Answer) -> Figure:
@@ -65,7 +64,7 @@ def _ends(cell: Answer) -> list[float]:
     """The bounds of a cell that can be drawn: both, the lower alone, or none."""
     if cell.bounds is None or is_blank(cell):
         return []
-    return [float(bound.value) for bound in cell.bounds if bound.value < _LARGEST_DRAWN]
+    return [float(bound.value) for bound in cell.bounds if bound.value < LARGEST_DRAWN]
 
 
 def _draw(axes: Axes, places: Sequence[float], rows: Sequence[Row], name: str, style: dict[str, Any]) -> None:

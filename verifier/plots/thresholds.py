@@ -10,13 +10,24 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from verifier.plots.page import BLUE, GREY, ORANGE, add_legend, label, name_columns, open_frame, page, short, titled
+from verifier.plots.page import (
+    BLUE,
+    GREY,
+    LARGEST_DRAWN,
+    ORANGE,
+    add_legend,
+    label,
+    name_columns,
+    open_frame,
+    page,
+    short,
+    titled,
+)
 from verifier.questions.answer import Answer
 from verifier.questions.question import ClassQuestion
 
 _MOST_BARS = 128
 _MOST_LABELLED = 12
-_LARGEST_DRAWN = 10**200
 
 
 def margin(answer: Answer) -> Figure:
@@ -48,7 +59,7 @@ def _witnesses(answer: Answer, subject: str) -> Figure:
         add_legend(figure, [(Patch(color=BLUE), "the concept is true"), (Patch(color=ORANGE), "it is false")], 2)
     if weights:
         axes = figure.add_subplot(count, 1, count, xlabel="basis function", ylabel="weight")
-        if (heaviest := max(map(abs, weights.values()))) > _LARGEST_DRAWN:
+        if (heaviest := max(map(abs, weights.values()))) > LARGEST_DRAWN:
             weights = {name: Fraction(each, heaviest) for name, each in weights.items()}
             axes.set_ylabel("weight / largest")
         else:

@@ -16,7 +16,7 @@ from verifier.formats.writing import PathLike, check_writable, writing
 from verifier.model.bounds import Found, Result, Undefined
 from verifier.model.certificate import Certificate
 from verifier.model.data import Json
-from verifier.model.errors import BadInput, Fault, Rejected, Stopped, TooLarge, VerifierError
+from verifier.model.errors import MACHINE_OUT_OF_MEMORY, BadInput, Fault, Rejected, Stopped, TooLarge, VerifierError
 from verifier.model.limits import LISTING_WORK
 from verifier.model.numbers import counted
 from verifier.model.run import Run
@@ -103,7 +103,7 @@ def settle(
             settling.save(run.within(0))
         raise Interrupted(settling.answer()) from None
     except MemoryError:
-        fault = Fault("the machine ran out of memory")
+        fault = Fault(MACHINE_OUT_OF_MEMORY)
         settling.stop(str(fault))
         fault.answer = settling.answer()
         raise fault from None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from verifier.equivalence.adversaries import AngluinAdversary, Turns, following, hardest_first, transcripts
 from verifier.equivalence.game.queries import NEVER_IDENTIFIED
-from verifier.equivalence.game.setting import GameQuestion
+from verifier.equivalence.game.setting import NOTHING_TO_ASK, GameQuestion
 from verifier.equivalence.game.turns import Membership, turn_records
 from verifier.families.base import Representation
 from verifier.formats.inputs import ClassLike, read_function
@@ -83,7 +83,7 @@ class Play(GameQuestion[Turns]):
             return f"The adversary makes the learner ask {'at least ' if result.value is None else ''}{queries}."
         if result.value is None:
             return "The learner has not been asked yet."
-        return NEVER_IDENTIFIED if result.value else "The class is empty, so there is nothing to ask."
+        return NEVER_IDENTIFIED if result.value else NOTHING_TO_ASK
 
     def details(self, result: Result[Turns]) -> Json:
         if not (transcript := result.found):

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verifier.equivalence.game.search import Equivalence, MembershipAt
-from verifier.equivalence.game.setting import GameQuestion
+from verifier.equivalence.game.setting import NOTHING_TO_ASK, GameQuestion
 from verifier.families.base import Representation
 from verifier.families.tables import text_table
 from verifier.model.bounds import Bound, Ground, Result
@@ -173,7 +173,7 @@ class Queries(GameQuestion[Opening]):
         if result.found.no_hypothesis:
             return NEVER_IDENTIFIED
         if not result.found.concepts:
-            return "The class is empty, so there is nothing to ask."
+            return NOTHING_TO_ASK
         kinds = ", with membership queries allowed" if self.membership else ""
         if result.value is None:
             return f"The best learner needs {amount(result.lower.value, result.upper.value)} queries{kinds}."

@@ -19,6 +19,8 @@ from verifier.oracles.automatic import engine_named
 from verifier.quantities.quantity import Quantity
 from verifier.questions import scope
 
+NOTHING_TO_ASK = "The class is empty, so there is nothing to ask."
+
 
 @dataclass(frozen=True)
 class GameQuestion(Quantity[Found]):

@@ -4,9 +4,8 @@ Every game begins in the Python search, which alone gives moves as well as verdi
 subgames to the first solver in `SOLVERS` that can play them. No value depends on which one that is.
 
 - A table of all samples, 64 to a word, takes up to 16 points and listed hypotheses. It needs no symmetry.
-- A compiled search takes up to 64 points and 2^17 listed hypotheses. It uses no symmetry, so it takes only games with
-  at most 16 symmetries.
-- Only the Python search plays membership queries, or with every function as a hypothesis.
+- A compiled search takes up to 64 points and 2^17 listed hypotheses, and shares its bounds within each orbit.
+- All three play membership queries. Only the Python search plays with every function as a hypothesis.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The strategies of both players as graphs, in the form that a certificate stores. docs/games.md describes it."""
+"""The strategies of both players as graphs, in the form that docs/certificates.md specifies."""
 
 from __future__ import annotations
 
@@ -11,14 +11,9 @@ from verifier.checker.evidence.learning import Position, Reply, Strategy
 from verifier.equivalence.game.search import Equivalence, Game, MembershipAt, Replies
 from verifier.families.tables import table_text
 from verifier.model.errors import Fault
-from verifier.model.literals import lacked_by
+from verifier.model.literals import lacked_by, numbered
 from verifier.model.run import tick
 from verifier.symmetry.automorphisms import Permutation
-
-
-def signed(literal: int) -> int:
-    """As DIMACS writes it: the number of the point from 1, negative for the label 0."""
-    return (literal >> 1) + 1 if literal & 1 else -(literal >> 1) - 1
 
 
 def learner_strategy(game: Game, queries: int, first: int | MembershipAt | None = None) -> Strategy:
@@ -32,7 +27,7 @@ def adversary_strategy(game: Game, queries: int) -> Strategy:
 
 
 def _without_move(sample: list[int], queries: int) -> Position:
-    return Position(sample=tuple(map(signed, sample)), queries=queries, replies=())
+    return Position(sample=tuple(map(numbered, sample)), queries=queries, replies=())
 
 
 class _Builder(ABC):
@@ -63,7 +58,7 @@ class _Builder(ABC):
                 form, ours = self.board.standard_form(alive)
                 place[0], theirs = self._by_form.setdefault((form, queries), (place[0], ours))
                 if place[0] < len(self._pending) and self._pending[place[0]][0] != alive:
-                    images = tuple(map(signed, ours[np.argsort(theirs)][1::2].tolist()))
+                    images = tuple(map(numbered, ours[np.argsort(theirs)][1::2].tolist()))
                     place.append(self._symmetries.setdefault(images, len(self._symmetries)))
             if place[0] == len(self._pending):
                 self._pending.append((alive, sample, queries))
@@ -99,7 +94,7 @@ class _Learner(_Builder):
                 if cover not in placed:
                     enough = min(queries - 1, self.game.known(left, queries - 1).upper)
                     placed[left] = self._place(left, [*sample, literal], enough)
-                edges.append((signed(literal), *placed[cover]))
+                edges.append((numbered(literal), *placed[cover]))
         return replace(node, replies=tuple(edges))
 
 
@@ -115,7 +110,7 @@ class _Adversary(_Builder):
         if not self.game.membership:
             literals = self.board.essential(self.board.options(alive)[0], literals)
         if move.counting:
-            return replace(node, by="counting", replies=tuple((signed(literal),) for literal in literals))
+            return replace(node, by="counting", replies=tuple((numbered(literal),) for literal in literals))
         edges: list[Reply] = []
         placed: dict[int, list[int]] = {}
         lefts = {literal: alive & self.board.having[literal] for literal in literals}
@@ -123,5 +118,5 @@ class _Adversary(_Builder):
             core = next((other for other in placed if left & other == other), left)
             if core not in placed:
                 placed[left] = self._place(left, [*sample, literal], queries - 1) if queries > 3 else []
-            edges.append((signed(literal), *placed[core]))
+            edges.append((numbered(literal), *placed[core]))
         return replace(node, replies=tuple(edges))
