@@ -101,6 +101,25 @@ def test_terms_are_prime_and_idle_inputs_cost_nothing():
     assert verifier.consistent("cnf:n=60", sample="formula:x7 ^ x30 ^ x60", smallest=True).value == 4
 
 
+@pytest.mark.parametrize("smallest", [False, True])
+@pytest.mark.parametrize("engine", ["auto", "sat"])
+def test_a_certificate_on_the_inputs_in_use_is_about_the_whole_formula(tmp_path, engine, smallest):
+    file = tmp_path / "narrow.json"
+    verifier.consistent("dnf:n=40", sample="formula:x3 & x40", smallest=smallest, engine=engine, certificate=file)
+    assert verifier.recheck(file).value == 1
+    stored = json.loads(file.read_text())
+    assert stored["question"]["inputs"] == [3, 40]
+    stored["evidence"]["representation"] = [[-1, 3, 40]]  # which fits the four points, and is another function
+    file.write_text(json.dumps(stored))
+    assert "names another input" in verifier.recheck(file).summary
+
+
+def test_a_bound_that_the_plain_search_ignores_is_proved_by_clauses(tmp_path):
+    file, pairs = tmp_path / "rank.json", "formula:x1 & x2 | x3 & x4 | x5 & x6"
+    assert verifier.consistent("decision-tree:n=7,rank=2", sample=pairs, smallest=True, certificate=file).no
+    assert verifier.recheck(file).value == math.inf
+
+
 def test_the_search_starts_from_the_formula_as_it_is_written():
     pairs = " | ".join(f"x{k} & x{k + 8}" for k in range(1, 9))
     assert verifier.consistent("dnf", sample=f"formula:{pairs}", smallest=True).value == 8

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -97,6 +97,12 @@ class Member(Function):
         if isinstance(domain, Cube):
             self._audit.work_out("the decision diagrams of two functions", 0)
         return first_difference(self.representation, other.representation, domain) is None
+
+    def names_only(self, inputs: Collection[int]) -> bool:
+        from verifier.families.written import named_inputs
+
+        named = trusted(named_inputs)(self.representation)
+        return named is not None and named <= set(inputs)
 
     def least_sum_by_diagram(self, weights: Sequence[tuple[int, int]]) -> int | None:
         from verifier.certificates.halfspaces import least_sum_by_diagram

@@ -36,6 +36,10 @@ class Function:
     def equals(self, other: Function) -> bool:
         return self.table == other.table
 
+    def names_only(self, inputs: Collection[int]) -> bool:
+        """Whether it is written as a formula with no other variables."""
+        return False
+
     def least_sum_by_diagram(self, weights: Sequence[tuple[int, int]]) -> int | None:
         """The least f(x)·Σ w·φ(x) for pairs (φ, w) on the default basis, if its form gives that with no table."""
         return None

@@ -19,6 +19,8 @@ class AboutSample(AboutClass):
 
     sample: Sample
     language: Concepts | None = None
+    inputs: tuple[int, ...] | None = None
+    """The only variables that the representation may name, where the sample stands for a formula on those."""
 
 
 def check_consistent(question: AboutSample, evidence: Witness, audit: Audit) -> dict[str, Bounds]:
@@ -52,6 +54,7 @@ def _fitting_size(question: AboutSample, representation: FamilyData) -> int:
     member, language = question.concepts.member(representation), _language(question)
     require(member.fits(question.sample), "the representation does not fit the sample")
     require(language is None or member.equals(language), "the representation differs from the language")
+    require(question.inputs is None or member.names_only(question.inputs), "the representation names another input")
     return member.size
 
 

@@ -2,6 +2,9 @@
 
 Kernels work on integers alone. Numba makes a float of a `uint64` that meets a signed integer, even the literal 0, and a
 float drops the low bits of a mask. tests/model/test_compiling.py finds every kernel and looks for that.
+
+Numba renews its cache by the date of a kernel's own file. After changing a kernel that another file calls, delete the
+`__pycache__` folders, or the caller keeps the old code.
 """
 
 from __future__ import annotations

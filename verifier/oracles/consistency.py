@@ -184,7 +184,16 @@ class FittingSample(Consistency):
         return replace(fit, unique=False, another=(point, other))
 
     def _prove_size(self, result: Result[Fit]) -> Iterator[Certificate[object]]:
-        return self._certificates(result, self.sample)
+        return map(self._about_the_labels, self._certificates(result, self.sample))
+
+    @property
+    def _inputs_in_use(self) -> list[int] | None:
+        return self.sample.inputs if isinstance(self.sample, WrittenSample) else None
+
+    def _about_the_labels(self, on_sample: Certificate[object]) -> Certificate[object]:
+        # A member that fits the sample is the user's formula only if it too ignores the other inputs.
+        inputs = {} if self._inputs_in_use is None else {"inputs": self._inputs_in_use}
+        return replace(on_sample, question=on_sample.question | inputs)
 
     def _wording(self, member: Representation | None) -> tuple[str, str]:
         measure = self.concepts.measure
@@ -201,8 +210,8 @@ class FittingSample(Consistency):
             yield from super().scope(run)
 
     def echo(self, run: Run) -> dict[str, object]:
-        if isinstance(self.sample, WrittenSample) and self.sample.inputs is not None:
-            points, inputs = counted(len(self.sample), "labelled points"), counted(len(self.sample.inputs), "inputs")
+        if (in_use := self._inputs_in_use) is not None:
+            points, inputs = counted(len(self.sample), "labelled points"), counted(len(in_use), "inputs")
             return super().echo(run) | {"sample": f"{points}, on the {inputs} in use"}
         return super().echo(run) | {"sample": self.sample}
 

@@ -29,7 +29,7 @@ from verifier.solvers.calls import conflicts_within
 from verifier.solvers.sat import Solver
 
 QUICK_REFUTATIONS, _LONG_REFUTATIONS = (8, 2000), (24, 500_000)
-"""The greatest size and the most conflicts, in a family with a plain search: before that is tried, and if it fails."""
+"""The greatest size and the most conflicts, in a family with a plain search: before it, and if it is too long."""
 _SIZE_PROOFS: Catalogue[Callable[[ConceptClass, Sample], LeastWeight]] = Catalogue(
     "verifier", {"weight": "margins.class_weight:weight_on_sample"}
 )
@@ -96,12 +96,16 @@ def lower_evidence(concepts: ConceptClass, sample: Sample, least: Value) -> Iter
         yield from by_clauses(*QUICK_REFUTATIONS)
     if len(steps) == len(sizes):
         return
-    with suppress(TooLarge):
-        if search_again(concepts, sample, sizes[-1], Audit({}, read_family)):
-            yield proved(sizes[-1] + 1), replace(evidence, ruled_out=sizes[-1])
-            return
-    with suppress(Spent, TooLarge):
-        yield from by_clauses(*_LONG_REFUTATIONS)
+    try:
+        is_ruled_out = search_again(concepts, sample, sizes[-1], Audit({}, read_family))
+    except TooLarge:
+        with suppress(Spent, TooLarge):
+            yield from by_clauses(*_LONG_REFUTATIONS)
+        return
+    if is_ruled_out:
+        yield proved(sizes[-1] + 1), replace(evidence, ruled_out=sizes[-1])
+    else:  # it ignores a bound of the class, such as a tree's rank, so only clauses can do
+        yield from by_clauses(math.inf, None)
 
 
 def _refuted_size(
