@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verifier.evolution.boolean import Seeded, compare
+import verifier
+from verifier.evolution.boolean import Seeded, compare, hashed
 from verifier.evolution.chain import Experiment, StateIndex
 from verifier.evolution.hashing import HashFamily, field_product, modulus
 from verifier.evolution.heavy import Recording, heavy_points, light_part
@@ -130,3 +131,13 @@ def test_with_no_heavy_point_nothing_is_recorded():
 def test_bad_input(build, message):
     with pytest.raises(BadInput, match=message):
         build()
+
+
+def test_hashing_keeps_the_states_that_the_start_cannot_reach():
+    states = {
+        name: {"values": [value, value], "tolerance": 1, "neighbours": {name: 1}}
+        for name, value in (("right", 1), ("wrong", -1))
+    }
+    landscape = hashed(Written({"start": "right", "representations": states}, 2), lambda point: 1, 1)
+    answer = verifier.evolve("rows:11", "1/4", landscape=landscape, generations=1, start="any")
+    assert (answer.value, answer.details["start"]) == (0, "wrong")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -41,6 +41,9 @@ class Altered(Landscape):
 
     def neighbours(self, state: Hashable) -> Mapping[Any, Rational]:
         return self.landscape.neighbours(state)
+
+    def roots(self) -> Iterable[Hashable]:
+        return self.landscape.roots()
 
     def tolerance(self, state: Hashable) -> Fraction:
         return self.landscape.neighbourhood(state).tolerance * self.factor
