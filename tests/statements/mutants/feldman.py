@@ -204,7 +204,7 @@ MUTANTS = {
     "sq-dimension": {
         "correlations may be 2/d": sq("sum(masses.tolist()) // size", "2 * sum(masses.tolist()) // size"),
         "correlations must be 0": sq("sum(masses.tolist()) // size", "0"),
-        "the search stops at one concept": sq("if found := found or graph.clique():", "if found := None:"),
+        "the search stops at one concept": sq("if found := found or graph.clique(orbits()):", "if found := None:"),
         "the distribution is ignored": sq("integers(list(weights.values()))", "integers([1] * len(weights))"),
         "the CSQ dimension counts only functions": Damage(
             "margins.csq.problem", "max(len(self), math.ceil(1 / self.margin))", "max(1, len(self) // 4)"
