@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import verifier
+from tests.evolution.chances import success
 from verifier.evolution.boolean import Seeded, compare, hashed
 from verifier.evolution.chain import Experiment, StateIndex
 from verifier.evolution.hashing import HashFamily, field_product, modulus
@@ -17,7 +18,6 @@ from verifier.evolution.pipeline import compile_learner
 from verifier.evolution.recipe import Recipe
 from verifier.evolution.selection import AdversarialFitness
 from verifier.evolution.stages import Lowered
-from verifier.evolution.success import success
 from verifier.evolution.worst import worst_target
 from verifier.evolution.written import Written
 from verifier.formats.inputs import read_class

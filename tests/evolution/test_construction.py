@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from tests.brute import evolution as brute
+from tests.evolution.chances import success
 from verifier.evolution.chain import Chain, Experiment, StateIndex
 from verifier.evolution.construction import Compiled, Holding
 from verifier.evolution.landscape import Target
@@ -10,7 +11,6 @@ from verifier.evolution.pipeline import compile_learner, cost_of
 from verifier.evolution.recipe import Recipe
 from verifier.evolution.sampling import SampledFitness
 from verifier.evolution.selection import EXACT, AdversarialFitness
-from verifier.evolution.success import success
 from verifier.evolution.valiant import Swapping
 from verifier.model.distribution import Distribution
 from verifier.model.domain import Cube

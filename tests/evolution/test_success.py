@@ -6,12 +6,13 @@ from fractions import Fraction
 import pytest
 
 from tests.brute import evolution as brute
+from tests.evolution.chances import success
 from verifier.evolution import success as solving
 from verifier.evolution.chain import CHAIN_STATES, Chain, Experiment
 from verifier.evolution.landscape import Landscape, Target
 from verifier.evolution.sampling import SampledFitness
 from verifier.evolution.selection import EXACT, AdversarialFitness
-from verifier.evolution.success import solve, success
+from verifier.evolution.success import solve
 from verifier.evolution.traps import traps
 from verifier.evolution.worst import worst_target
 from verifier.evolution.written import Written

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from tests.evolution.chances import success
 from tests.statements.trying import failure, named, outcome, written
 from verifier.evolution.construction import Compiled
 from verifier.evolution.correlations import simulating
@@ -12,7 +13,6 @@ from verifier.evolution.pipeline import compile_learner
 from verifier.evolution.recipe import Recipe
 from verifier.evolution.selection import AdversarialFitness
 from verifier.evolution.stages import Altered
-from verifier.evolution.success import success
 from verifier.model.errors import BadInput, TooLarge
 from verifier.statements.feldman.support import printed
 from verifier.statements.feldman.support.evolving import CompilerParts, Polling, settings

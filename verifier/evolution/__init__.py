@@ -1,1 +1,1 @@
-"""Feldman, Section 4: Valiant's model, the construction N(A), and the chance of success."""
+"""Feldman, Section 4 and Appendix A: Valiant's model, N(A) and its Boolean form, and the chance of success."""

@@ -20,7 +20,7 @@ from verifier.evolution.distributions.steps import Slack
 from verifier.evolution.distributions.symmetry import Image
 from verifier.evolution.landscape import Neighbourhood, Target
 from verifier.evolution.sampling import SampledFitness, summed_bits
-from verifier.evolution.selection import NEUTRAL, AdversarialFitness, Fitness, Pool, pools_of
+from verifier.evolution.selection import NEUTRAL, AdversarialFitness, Fitness, Pool, gains_of, pools_of
 from verifier.evolution.success import Chance, solve
 from verifier.evolution.table import Table
 from verifier.evolution.worst import NEGLIGIBLE
@@ -69,7 +69,7 @@ class _Likely(Fitness):
 
     def pools(self, neighbourhood: Neighbourhood, performances: tuple[Fraction, ...], exact: bool) -> tuple[Pool, ...]:
         standing = AdversarialFitness(self.slack.width, strict=True).standing
-        others = [standing(other - performances[0], neighbourhood.tolerance) for other in performances[1:]]
+        others = [standing(gain, neighbourhood.tolerance) for gain in gains_of(performances)]
         return tuple(pools_of([NEUTRAL, *others], neighbourhood.chances, self.slack.share(len(others))))
 
 

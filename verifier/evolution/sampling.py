@@ -34,7 +34,7 @@ from verifier.evolution.arithmetic import (
     to_flint,
 )
 from verifier.evolution.landscape import Neighbourhood, ScaledFunction
-from verifier.evolution.selection import NEUTRAL, Fitness, Pool, Standing, Weighted, pools_of
+from verifier.evolution.selection import NEUTRAL, Fitness, Pool, Standing, Weighted, gains_of, pools_of
 from verifier.model.limits import Limit
 from verifier.model.logarithms import ceil_log2
 from verifier.model.run import ticking
@@ -70,8 +70,7 @@ class SampledFitness(Fitness):
             return (_summed(self.size, agreements, neighbourhood.chances, neighbourhood.tolerance, True),)
         if exact:
             raise TooLong
-        gains = tuple(performance - performances[0] for performance in performances[1:])
-        rough = concentrated(self.size, gains, neighbourhood.chances, neighbourhood.tolerance)
+        rough = concentrated(self.size, gains_of(performances), neighbourhood.chances, neighbourhood.tolerance)
         sharp = len(rough) == 1 and not rough[0].optional and 1 - rough[0].share < _NEGLIGIBLE
         if sharp or self.size > SUMMED_SAMPLES.value:
             return rough

@@ -53,6 +53,11 @@ class Fitness(ABC):
         """If `exact`, they describe the step in full, or `TooLong` is raised."""
 
 
+def gains_of(performances: Sequence[Fraction]) -> tuple[Fraction, ...]:
+    """Each other neighbour's lead in performance over the current state, which comes first."""
+    return tuple(performance - performances[0] for performance in performances[1:])
+
+
 class Standing(NamedTuple):
     """What a neighbour can turn out to be."""
 
@@ -95,8 +100,7 @@ class AdversarialFitness(Fitness):
     is_adversarial = True
 
     def pools(self, neighbourhood: Neighbourhood, performances: tuple[Fraction, ...], exact: bool) -> tuple[Pool, ...]:
-        gains = tuple(performance - performances[0] for performance in performances[1:])
-        return _adversarial_pools(self, gains, neighbourhood.chances, neighbourhood.tolerance)
+        return _adversarial_pools(self, gains_of(performances), neighbourhood.chances, neighbourhood.tolerance)
 
     def baselines(self, gains: Sequence[Fraction], tolerance: Fraction) -> list[Fraction]:
         """Errors in the current state's estimate: each at which a standing changes, and one between any two."""

@@ -14,8 +14,7 @@ from typing import NamedTuple, Protocol
 from flint import fmpq_mat
 
 from verifier.evolution.arithmetic import NEVER, SURELY, Number, TooLong, from_flint, most_bits, rounded_down
-from verifier.evolution.chain import Chain, Experiment, StateIndex, Transition, reversed_moves
-from verifier.evolution.landscape import Target
+from verifier.evolution.chain import Chain, StateIndex, Transition, reversed_moves
 from verifier.model.iterators import last
 from verifier.model.run import tick, ticking
 
@@ -47,14 +46,6 @@ class SuccessCurve:
     @property
     def chance(self) -> Chance:
         return self.by_generation[max(self.by_generation)]
-
-
-def success(experiment: Experiment, target: Target) -> Chance:
-    """The chance that the experiment succeeds on the target: exact if the limits allow it, and otherwise bounds."""
-    try:
-        return solve(Chain(experiment, target, exact=True)).chance
-    except TooLong:
-        return solve(Chain(experiment, target)).chance
 
 
 def solve(chain: Chain) -> SuccessCurve:

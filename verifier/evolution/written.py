@@ -9,7 +9,7 @@ from verifier.evolution.landscape import Landscape, Neighbourhood, ScaledFunctio
 from verifier.formats.source import Source
 from verifier.formats.toml import read_toml, refuse_unknown_keys
 from verifier.model.errors import BadInput, unknown_name
-from verifier.model.numbers import Rational, counted
+from verifier.model.numbers import Rational
 from verifier.model.run import ticking
 
 
@@ -27,7 +27,10 @@ class Written(Landscape):
         if not isinstance(self._entries, Mapping):
             raise BadInput("give each state a table [representations.NAME]")
         self.start = self.named(table["start"], "start")
-        self._checked = {state: self._check(state, points) for state in ticking(self._entries)}
+        self._functions: dict[str, ScaledFunction] = {}
+        self._neighbourhoods: dict[str, Neighbourhood] = {}
+        for state in ticking(self._entries):
+            self._read(state, points)
 
     def named(self, name: object, role: str) -> str:
         """The state of this name. `role` says in a message what it was given as."""
@@ -37,7 +40,7 @@ class Written(Landscape):
             raise unknown_name(role, name, map(str, self._entries))
         return name
 
-    def _check(self, state: str, points: int) -> tuple[ScaledFunction, Neighbourhood]:
+    def _read(self, state: str, points: int) -> None:
         entry = self._entries[state]
         try:
             _check_keys(entry, "values", "tolerance", "neighbours")
@@ -47,10 +50,9 @@ class Written(Landscape):
                 self.named(neighbour, "neighbour")
         except BadInput as error:
             raise self.broken(state, error) from None
-        function = super().scaled(state)
-        if (found := len(function.numerators)) != points:
-            raise self.broken(state, f"it has {counted(found, 'values')}, and the class has {points} points")
-        return function, super().neighbourhood(state)
+        self._functions[state] = super().scaled(state)
+        self.on_points(state, points)  # refuses a function of the wrong length
+        self._neighbourhoods[state] = super().neighbourhood(state)
 
     def function(self, state: str) -> Iterable[Rational]:
         return list(self._entries[state]["values"])
@@ -65,10 +67,10 @@ class Written(Landscape):
         return self._entries
 
     def scaled(self, state: str) -> ScaledFunction:
-        return self._checked[state][0]
+        return self._functions[state]
 
     def neighbourhood(self, state: str) -> Neighbourhood:
-        return self._checked[state][1]
+        return self._neighbourhoods[state]
 
 
 def _check_keys(table: object, *keys: str) -> None:
