@@ -7,8 +7,7 @@ those rows are the hardest distribution.
 - If that halves the program, variables with the same correlation with the concept share one weight: see `merging`. The
   distribution is then spread over their rotations.
 - HiGHS proposes a simplex basis, or for a large basis on few points `solvers.lp_interior` does. Then python-flint
-  solves it exactly. If it is not optimal, or HiGHS fails, exact
-  pivoting goes on from the last proposal that is feasible.
+  solves it exactly. If it is not optimal, or HiGHS fails, exact pivoting goes on from the last feasible proposal.
 """
 
 from __future__ import annotations

@@ -73,9 +73,9 @@ def from_margin(margin: Margin) -> Weight:
     return Weight(least_odd(root.bound), Tree(root), _odd(margin.weights))
 
 
-def weight_bounds(target: Labels, voters: Voters, *, branch: bool = True) -> Iterator[Weight]:
+def weight_bounds(target: Labels, voters: Voters) -> Iterator[Weight]:
     """As `solve_weight`, for a function that is given by its labels."""
-    return solve_weight(Tabled(target, voters), branch=branch)
+    return solve_weight(Tabled(target, voters))
 
 
 def solve_weight(constraints: Constraints, *, branch: bool = True) -> Iterator[Weight]:

@@ -19,7 +19,7 @@ from verifier.checker.csq_cover import LEADING_BITS, BooleanCover, RealCover, en
 from verifier.checker.evidence.csq import NoBooleanCover, NoRealCover
 from verifier.encodings.formula import Formula
 from verifier.formats.proofs import with_cited_clauses
-from verifier.margins.csq.problem import Correlators, Problem, lowest_terms, rows_of
+from verifier.margins.csq.problem import Correlators, Problem, lowest_terms, rows_of, signed_points
 from verifier.model.distribution import Distribution
 from verifier.model.errors import Fault
 from verifier.model.integers import Integers, integers
@@ -107,11 +107,9 @@ class _Boolean:
         points = len(problem.points)
         budget.spend(10_000 * size * points)
         moves = problem.symmetries if points - 1 <= LEADING_BITS and size * points > _TINY else []
-        symmetries = tuple(tuple((((move[::2] >> 1) + 1) * (1 - 2 * (move[::2] & 1))).tolist()) for move in moves)
-        self._cover, self._solver = (
-            BooleanCover(formula, size, points, margin, symmetries),
-            MeteredSolver(formula, budget),
-        )
+        symmetries = tuple(tuple(signed_points(move).tolist()) for move in moves)
+        self._cover = BooleanCover(formula, size, points, margin, symmetries)
+        self._solver = MeteredSolver(formula, budget)
         self._size, self._budget, self._symmetries = size, budget, symmetries
 
     def evidence(self, challenges: tuple[Masses, ...]) -> NoBooleanCover:

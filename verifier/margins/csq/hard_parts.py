@@ -16,7 +16,7 @@ import numpy as np
 
 from verifier.margins.adam import Adam, soft_maximum
 from verifier.margins.csq.obstacles import Obstacle, obstacle, telling_points
-from verifier.margins.csq.problem import Problem, rows_of, with_negations
+from verifier.margins.csq.problem import Problem, rows_of, signed_points, with_negations
 from verifier.model.bits import Indices
 from verifier.model.integers import Integers, distinct_up_to_sign
 from verifier.model.run import Budget, Spent
@@ -70,7 +70,7 @@ def symmetries_of(signs: Integers) -> Indices:
     for _, level in group.levels:
         if len(moves) * len(level) <= _MOST_SYMMETRIES:
             moves = moves[:, level].reshape(-1, moves.shape[1])
-    images: Indices = ((moves[:, ::2] >> 1) + 1) * (1 - 2 * (moves[:, ::2] & 1))
+    images = signed_points(moves)
     return images[images[:, 0] > 0]
 
 

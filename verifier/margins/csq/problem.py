@@ -107,8 +107,12 @@ class Problem:
     def weights_by_concept(self, found: Correlators) -> Integers:
         """Over all distributions, a row of weights for each concept of the class, whose sum of W has its signs."""
         weights = np.eye(len(found), dtype=np.int64) if found.weights is None else found.weights
-        first = signs_of(self.concepts)[:, self.points[0]]
-        each: Integers = weights[self.kinds] * (first * first[self.rows][self.kinds])[:, None]
+        each: Integers = weights[self.kinds] * self.concept_signs()[:, None]
+        return each
+
+    def concept_signs(self) -> Integers:
+        """For each concept of the class, 1 if it is the row of its kind in `signs`, and -1 if it is the negation."""
+        each: Integers = signs_of(self.concepts)[:, self.points[0]] * self.signs[self.kinds, 0]
         return each
 
     def concept_text(self, row: int) -> str:
@@ -191,6 +195,12 @@ def rows_of(signs: Integers) -> Rows:
 def with_negations(signs: Integers) -> Matrix:
     """The distinct functions among these rows of ±1 and their negations."""
     return Matrix.from_labels(Points.numbered(signs.shape[1]), np.concatenate([signs > 0, signs < 0])).distinct()
+
+
+def signed_points(moves: Indices) -> Indices:
+    """Permutations of the literals as the checker takes them: each point's image from 1, negative if it is flipped."""
+    images: Indices = ((moves[..., ::2] >> 1) + 1) * (1 - 2 * (moves[..., ::2] & 1))
+    return images
 
 
 def _games(signs: Integers, values: Integers, scale: int, budget: Budget) -> tuple[list[Fraction], Integers, Integers]:

@@ -48,11 +48,9 @@ class Protocol:
         kept = [{row: 1} for row in range(len(voters))]
         if voters.weights is not None:
             kept = [{j: w for j, w in enumerate(weights) if w} for weights in voters.weights.tolist()]
-        concepts = signs_of(problem.concepts)
-        flips = concepts[:, problem.points[0]] * problem.signs[problem.kinds, 0]
-        pairs = zip(problem.kinds.tolist(), flips.tolist(), strict=True)
+        pairs = zip(problem.kinds.tolist(), problem.concept_signs().tolist(), strict=True)
         votes = [{j: flip * weight for j, weight in kept[kind].items()} for kind, flip in pairs]
-        return cls(problem.concepts.domain, problem.spread(voters), concepts, votes)
+        return cls(problem.concepts.domain, problem.spread(voters), signs_of(problem.concepts), votes)
 
     def messages(self, concept: int) -> dict[Message, int]:
         """What Alice may send, each with a chance in proportion to its number."""
