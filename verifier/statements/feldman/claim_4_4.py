@@ -9,14 +9,13 @@ from verifier.evolution.chain import Chain
 from verifier.evolution.construction import Querying, State
 from verifier.evolution.landscape import Target
 from verifier.statements.feldman.support import printed
-from verifier.statements.feldman.support.departures import departures, several_gaps
+from verifier.statements.feldman.support.departures import several_gaps
 from verifier.statements.feldman.support.evolving import (
     REAL,
     CoarseSampledFitness,
     CompilerParts,
     Trial,
     evolves,
-    settings,
     trials,
 )
 from verifier.statements.feldman.support.tails import exceeds_exp
@@ -30,7 +29,7 @@ _LIKELY = 0.01
 def claim_4_4(instance: Instance, options: Options, construction: CompilerParts = REAL) -> Cases:
     """Cases of legal answers at each likely step, of Hoeffding's bound, and of success despite errors."""
     if options.as_printed:
-        yield from departures(printed.CLAIM_4_4, (setting for setting in settings(instance) if setting.opposites))
+        yield from printed.failures(printed.CLAIM_4_4, instance)
     for trial in trials(instance, construction):
         needs, epsilon = trial.landscape.needs, trial.setting.epsilon
         for row in range(len(trial.setting.problem.targets)):

@@ -7,10 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verifier.families.basis import Basis
-from verifier.margins.margin import margin_bounds
-from verifier.margins.sums import Voters
 from verifier.model.distribution import Distribution
-from verifier.model.iterators import last
 from verifier.statements.feldman.support.evolving import (
     REAL,
     CompilerParts,
@@ -20,7 +17,7 @@ from verifier.statements.feldman.support.evolving import (
     shortfall,
 )
 from verifier.statements.feldman.support.querying import problems
-from verifier.statements.feldman.support.weights import has_basis, least_weights
+from verifier.statements.feldman.support.weights import has_basis, least_weights, solved_margin
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
 from verifier.statistical.functions import Values, sign_rows
 from verifier.statistical.protocol import Learner
@@ -61,7 +58,7 @@ def _weights_and_distributions(instance: Instance) -> tuple[list[int], list[Dist
     basis = Basis(problem.concepts.domain, instance.basis).listing.matrix
     concepts = list(problem.listing.matrix.labels())
     weights = [sum(map(abs, least_weights(labels, basis).values())) for labels in concepts]
-    return weights, [last(margin_bounds(labels, Voters(basis))).distribution for labels in concepts]
+    return weights, [solved_margin(labels, basis).distribution for labels in concepts]
 
 
 def _evolves_with_a_basis(instance: Instance) -> bool:

@@ -9,7 +9,7 @@ from verifier.evolution.construction import State
 from verifier.evolution.landscape import ScaledFunction
 from verifier.evolution.selection import EXACT
 from verifier.statements.feldman.support import printed
-from verifier.statements.feldman.support.departures import departures, several_gaps
+from verifier.statements.feldman.support.departures import several_gaps
 from verifier.statements.feldman.support.evolving import (
     REAL,
     CoarseSampledFitness,
@@ -29,7 +29,7 @@ _FEW_SAMPLES = 3 * 10**5
 def theorem_4_8(instance: Instance, options: Options, construction: CompilerParts = REAL) -> Cases:
     """Cases for the states of N(A) with restarts, and for success from every start."""
     if options.as_printed:
-        yield from departures(printed.THEOREM_4_8, (setting for setting in settings(instance) if setting.opposites))
+        yield from printed.failures(printed.THEOREM_4_8, instance)
     for setting in settings(instance):
         recipe, problem = construction.recipe(setting.n, setting.epsilon, True), setting.problem
         # Hypotheses from elsewhere: wrong, just bad, at and near the test's threshold, and as good as the learner's.

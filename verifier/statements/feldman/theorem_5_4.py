@@ -18,19 +18,16 @@ from verifier.families.basis import Basis
 from verifier.families.sizes import known_count
 from verifier.margins import boosting
 from verifier.margins.boosting import Voter, WeakLearner
-from verifier.margins.margin import margin_bounds
-from verifier.margins.sums import Voters
 from verifier.margins.weak import Promise, Votes, correlating_set, majority_votes
 from verifier.model import bits
 from verifier.model.bits import Labels
 from verifier.model.distribution import Distribution
-from verifier.model.iterators import last
 from verifier.model.limits import Limit
 from verifier.model.matrix import Matrix
 from verifier.model.numbers import show
 from verifier.model.run import ticking
 from verifier.statements.feldman.support.departures import Departure, Findings, departures, several_gaps
-from verifier.statements.feldman.support.weights import has_basis, least_weights
+from verifier.statements.feldman.support.weights import has_basis, least_weights, solved_margin
 from verifier.statements.statement import Cases, Instance, Options, Statement, Witness
 from verifier.statistical.functions import Values, sign_rows
 from verifier.statistical.guessing import Guessing
@@ -51,7 +48,7 @@ _REAL_PROMISE = Promise(2, Fraction(1, 9), Fraction(1, 9))
 
 
 def _exact_margin(target: Labels, basis: Matrix) -> Fraction:
-    return last(margin_bounds(target, Voters(basis))).lower
+    return solved_margin(target, basis).lower
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from verifier.evolution.landscape import Neighbourhood, Target
 from verifier.evolution.pipeline import compile_learner
 from verifier.evolution.recipe import Recipe
 from verifier.evolution.sampling import SampledFitness, concentrated
-from verifier.evolution.selection import AdversarialFitness, Pool
+from verifier.evolution.selection import AdversarialFitness, Pool, gains_of
 from verifier.evolution.success import Chance
 from verifier.evolution.worst import worst_target
 from verifier.model.errors import BadInput, TooLarge
@@ -116,8 +116,7 @@ class CoarseSampledFitness(SampledFitness):
     """Sums over a sample only where Hoeffding's bound leaves more than a millionth of a step open."""
 
     def pools(self, neighbourhood: Neighbourhood, performances: tuple[Fraction, ...], exact: bool) -> tuple[Pool, ...]:
-        gains = tuple(performance - performances[0] for performance in performances[1:])
-        pool, *others = concentrated(self.size, gains, neighbourhood.chances, neighbourhood.tolerance)
+        pool, *others = concentrated(self.size, gains_of(performances), neighbourhood.chances, neighbourhood.tolerance)
         if exact or others or pool.optional or (1 - pool.share) * 10**6 > 1:
             return super().pools(neighbourhood, performances, exact)
         return (pool,)
@@ -176,7 +175,7 @@ def shortfall(experiment: Experiment, problem: LearningTask, row: int, needed: F
         if worst.chance.lower >= needed:
             return None
         if worst.chance.upper < needed:
-            start = experiment.landscape.name(worst.chain.states[worst.outcome.start])
+            start = worst.chain.name(worst.outcome.start)
             return {"start": start, "generations": experiment.generations, "success": _shown(worst.outcome.chance)}
     raise TooLarge(
         f"the bounds on success do not settle whether it reaches {show(needed)}; "

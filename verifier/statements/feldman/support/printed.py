@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -14,8 +15,15 @@ from verifier.evolution.pipeline import cost_of
 from verifier.evolution.recipe import Recipe
 from verifier.evolution.sampling import SUMMED_SAMPLES
 from verifier.evolution.selection import AdversarialFitness
-from verifier.statements.feldman.support.departures import Departure, Findings
-from verifier.statements.feldman.support.evolving import CoarseSampledFitness, EvolutionSetting, Polling, shortfall
+from verifier.statements.feldman.support.departures import Departure, Findings, departures
+from verifier.statements.feldman.support.evolving import (
+    CoarseSampledFitness,
+    EvolutionSetting,
+    Polling,
+    settings,
+    shortfall,
+)
+from verifier.statements.statement import Cases, Instance
 from verifier.statistical.protocol import Cost, Learner
 
 
@@ -83,6 +91,11 @@ class Separating(Restarting):
     @property
     def test_scale(self) -> Fraction:
         return super(Restarting, self).test_scale
+
+
+def failures(places: Iterable[Departure], instance: Instance) -> Cases:
+    """The `departures` at these places, on the settings of the instance that `Polling` learns."""
+    return departures(places, (setting for setting in settings(instance) if setting.opposites))
 
 
 def experiment(setting: EvolutionSetting, recipe: Recipe, learner: Learner) -> Experiment:
