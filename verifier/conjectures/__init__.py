@@ -1,1 +1,1 @@
-"""Parameters by name, claims about them, and sweeps over small classes."""
+"""Claims about parameters, and the searches among all small classes behind `refute`, `find` and `relations`."""

@@ -1,4 +1,4 @@
-"""Claims as text. Python's parser reads one, and this module alone gives it a meaning: nothing is run as code."""
+"""Claims as text: what one may hold, and its outcome from bounds on its parameters. Nothing is run as code."""
 
 from __future__ import annotations
 

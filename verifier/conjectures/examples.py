@@ -12,8 +12,7 @@ from verifier.certificates.writing import to_json
 from verifier.checker.audit import Audit, Bounds
 from verifier.checker.evidence.profile import ProfileEvidence, Step
 from verifier.checker.evidence.searches import ExampleClass
-from verifier.checker.unknowns.arithmetic import names_in, read_claim
-from verifier.checker.unknowns.searches import allowed_values, possible_values
+from verifier.checker.unknowns.searches import possible_on
 from verifier.conjectures.claims import Values
 from verifier.conjectures.judges import Rows, listed
 from verifier.conjectures.projecting import Projected, base_name, parameter_named
@@ -47,17 +46,14 @@ def as_example(profile: Profile) -> ExampleClass:
 def values_given(profile: Profile, text: str) -> set[Any]:
     """What the checker will allow a claim or an expression to be, once it has accepted the profile."""
     proved = {name: Bounds(*ends) for name, ends in (profile.values or {}).items()}
-    choices = {name: allowed_values(proved, name) for name in names_in(read_claim(text))}
-    return possible_values(text, choices, Audit({}, read_family))
+    return possible_on(proved, text, Audit({}, read_family))
 
 
-def with_projection(
-    profile: Certificate[ProfileEvidence], name: str, question: Projected, value: Value, run: Run
-) -> Certificate[ProfileEvidence]:
+def with_projection(profile: Profile, name: str, question: Projected, value: Value, run: Run) -> Profile:
     """The profile with one more step, for a name such as `projected(vc)`, for which a search gave this value."""
     base, evidence, bounds = base_name(name), [], []
     for chosen in range(1, 1 << question.matrix.width):
-        restricted = last(certify_values(question.restricted(list(bits.members(chosen))), [base], run))
+        restricted = last(certify_values(question.restricted(bits.members(chosen)), [base], run))
         evidence.append(to_json(restricted.evidence))
         if base != "fingerprint" or (restricted.values or {})["size"][0] > 1:
             bounds.append((restricted.values or {}).get(base, (-1, math.inf)))

@@ -17,7 +17,7 @@ from verifier.conjectures.judges import Judge, Rows, TextJudge, outcome_of
 from verifier.conjectures.objectives import Objective
 from verifier.conjectures.progress import Progress
 from verifier.conjectures.searching import Claim, ClassSearch, Survey, described
-from verifier.conjectures.solving.proposals import is_contradictory
+from verifier.conjectures.solving.proposals import follows_from_numbers
 from verifier.conjectures.walks import shrink
 from verifier.model.bounds import Bound, Ground, Result
 from verifier.model.certificate import Certificate
@@ -143,7 +143,7 @@ class Find(ClassSearch):
     def _find_ceiling(self, hunt: Hunt) -> None:
         def is_unbeatable(score: Fraction) -> bool:
             problem = self._judge_of(self.none_beats(score))[0].problem(hunt.symmetry)
-            return all(is_contradictory(problem.on_numbers(points)) for points in range(self.points, 0, -1))
+            return follows_from_numbers(problem, self.points)
 
         assert self.objective
         vars(self)["ceiling"] = self.objective.ceiling(self.points, is_unbeatable)

@@ -25,6 +25,7 @@ from verifier.conjectures.pruning import helpers_of, implied, pinned
 from verifier.conjectures.spans import Span
 from verifier.families.base import Listing
 from verifier.families.explicit import Explicit
+from verifier.families.tables import table_text, text_table
 from verifier.model.bounds import Result, Undefined
 from verifier.model.domain import Cube, Points
 from verifier.model.errors import BadInput, unknown_name
@@ -49,7 +50,7 @@ Rows = tuple[str, ...]
 
 def rows_of(points: int, tables: Iterable[int]) -> Rows:
     """The sorted rows of the functions with these tables on so many points."""
-    return tuple(sorted(f"{table:0{points}b}"[::-1] for table in tables))
+    return tuple(sorted(table_text(table, points) for table in tables))
 
 
 def size_of(rows: Rows) -> tuple[int, int]:
@@ -64,14 +65,14 @@ def rows_of_mask(points: int, mask: int) -> Rows:
 
 @cache
 def _all_rows(points: int) -> list[tuple[str, int]]:
-    return [(row, int(row[::-1], 2)) for row in rows_of(points, range(1 << points))]
+    return [(row, text_table(row)) for row in rows_of(points, range(1 << points))]
 
 
 def listed(rows: Rows, *, on_cube: bool = False) -> tuple[Explicit, Listing]:
     """The class with these rows, and its listing. If so asked, 2^n points are those of the cube, in its order."""
     points = len(rows[0])
     domain = Cube(points.bit_length() - 1) if on_cube and points.bit_count() == 1 else Points.numbered(points)
-    matrix = Matrix.from_tables(domain, (int(row[::-1], 2) for row in rows))
+    matrix = Matrix.from_tables(domain, map(text_table, rows))
     concepts = Explicit(matrix.domain, matrix.rows)
     return concepts, Listing(matrix, concepts.concept)
 
@@ -186,9 +187,8 @@ class TextJudge(Judge):
         return self.text.replace(" ", "")
 
     def users_code(self) -> dict[str, object]:
-        return (
-            {} if set(map(base_name, self.names)).isdisjoint(registered()) else self._registered()
-        )  # one may call another
+        # All the registered parameters count if any is named, since one may call another.
+        return {} if set(map(base_name, self.names)).isdisjoint(registered()) else self._registered()
 
     def _find(self, rows: Rows, in_full: bool, inequalities: bool) -> Finding:
         return self._complete(rows, {}, in_full, inequalities)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from verifier.checker.unknowns.circuits import ALWAYS, Circuit, UnknownClass
 from verifier.checker.unknowns.recursions import RECURSIONS, hard_to_teach, recursion_of
+from verifier.conjectures.projecting import base_name
 from verifier.model.run import tick
 from verifier.symmetry.class_orbits import Masks
 
@@ -135,7 +136,7 @@ KERNELS: dict[str, Kernel] = {
 
 def kernel_of(name: str) -> Kernel | None:
     """That of a parameter, or of `projected(parameter)`. None if there is none."""
-    inner = name.removeprefix("projected(").removesuffix(")")
+    inner = base_name(name)
     return KERNELS.get(name) or (partial(_projected, inner) if inner in KERNELS else None)
 
 

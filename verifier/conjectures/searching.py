@@ -182,11 +182,16 @@ class ClassSearch(Question[Survey]):
 
         def so_far(share: float | None = None) -> Result[Survey]:
             zoo = tuple((named[name], outcome) for name, outcome in hunt.tried_names.items())
-            survey = Survey(hunt.progress, hunt.symmetry, hunt.judge.invariant, hunt.best, zoo, len(zoo) == len(named))
-            unsaved = checkpoint.trouble if checkpoint else None
-            survey = replace(survey, resumed=progress != Progress(), on_trust=on_trust, unsaved=unsaved)
-            survey = replace(
-                survey,
+            survey = Survey(
+                hunt.progress,
+                hunt.symmetry,
+                hunt.judge.invariant,
+                hunt.best,
+                zoo,
+                zoo_is_done=len(zoo) == len(named),
+                resumed=progress != Progress(),
+                on_trust=on_trust,
+                unsaved=checkpoint.trouble if checkpoint else None,
                 has_fewest_concepts=hunt.has_fewest_concepts,
                 group_has_none=hunt.group_has_none,
                 record=hunt.record,

@@ -12,6 +12,7 @@ from typing import Any
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.judges import Judge, Rows, listed, rows_of
 from verifier.conjectures.progress import Progress
+from verifier.families.tables import text_table
 from verifier.symmetry import group_catalogue
 from verifier.symmetry.signed_groups import symmetries_of
 
@@ -132,5 +133,5 @@ def _reductions(rows: Rows, up_to_symmetry: bool) -> Iterator[Rows]:
 def _orbits_of_rows(rows: Rows) -> list[list[str]]:
     leaders, orbits = symmetries_of(listed(rows)[1].matrix)[1].orbits_of_functions(), defaultdict(list)
     for row in rows:
-        orbits[leaders[int(row[::-1], 2)]].append(row)
+        orbits[leaders[text_table(row)]].append(row)
     return list(orbits.values())

@@ -64,9 +64,9 @@ def check_find(question: AboutCondition, evidence: SearchEvidence, audit: Audit)
         if objective is None:
             return {"found": _is_refuted(f"not ({question.condition})", question.points, evidence, audit)}
         proved = _profile_of(needed(evidence.example, "example"), question.points, audit)
-        meets = _possible_on(proved, f"not not ({question.condition})", audit)
+        meets = possible_on(proved, f"not not ({question.condition})", audit)
         require(meets == {1}, "the example does not meet the condition")
-        values = _possible_on(proved, objective, audit)
+        values = possible_on(proved, objective, audit)
         require(values.isdisjoint([NoValue, TooClose]), "the expression has no clear value on the example")
         reached = min(values) if question.maximize else max(values)
         if evidence.limit is None and question.maximize:
@@ -108,7 +108,7 @@ def _is_refuted(claim: str, points: int, evidence: SearchEvidence, audit: Audit)
     require(points >= 1, "a class has a point")
     claim = f"not not ({claim})"  # which only a condition survives
     if evidence.example:
-        outcomes = _possible_on(_profile_of(evidence.example, points, audit), claim, audit)
+        outcomes = possible_on(_profile_of(evidence.example, points, audit), claim, audit)
         require(outcomes == {0}, "the class is not what was asked for")
     else:
         _exclude(claim, points, needed(evidence.exclusions, "exclusions"), audit)
@@ -153,7 +153,7 @@ def _exclude(claim: str, most_points: int, exclusions: Exclusions, audit: Audit)
                 formula.add_lemma(lemma.name, lemma.k, lemma.hint)
             for judged in exclusion.judged or ():
                 require(unknown and can_be_judged(claim), "no class can stand for its orbit here")
-                outcomes = _possible_on(proved := _profile_of(judged, points, audit), claim, audit)
+                outcomes = possible_on(proved := _profile_of(judged, points, audit), claim, audit)
                 require(outcomes <= {1, NoValue} and proved["points"].lower == points, "a judged class may refute it")
                 formula.rule_out({int(row[::-1], 2) for row in judged.rows})
             check_refutation(f"points-{points}", circuit.clauses, exclusion.clauses, exclusion.proof, audit)
@@ -165,7 +165,8 @@ def _profile_of(example: ExampleClass, most_points: int, audit: Audit) -> dict[s
     return check_profile(about, example.profile, audit)
 
 
-def _possible_on(proved: Mapping[str, Bounds], text: str, audit: Audit) -> set[Any]:
+def possible_on(proved: Mapping[str, Bounds], text: str, audit: Audit) -> set[Any]:
+    """What a claim or an expression may come to, on a class whose parameters have these bounds."""
     return possible_values(text, {name: allowed_values(proved, name) for name in names_in(read_claim(text))}, audit)
 
 

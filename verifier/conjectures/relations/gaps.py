@@ -23,7 +23,7 @@ from verifier.conjectures.objectives import range_of
 from verifier.conjectures.progress import Progress
 from verifier.conjectures.projecting import parameter_named
 from verifier.conjectures.solving.problem import Problem
-from verifier.conjectures.solving.proposals import is_contradictory
+from verifier.conjectures.solving.proposals import follows_from_numbers
 from verifier.conjectures.sweep import batches_of, require_all_classes
 from verifier.model.errors import Fault, OutOfTime, TooLarge
 from verifier.model.numbers import Value, show
@@ -104,9 +104,7 @@ class GapSearch:
             run.tick()
 
     def _follows(self, claim: str) -> bool:
-        """Whether the ranges and the inequalities alone prove it."""
-        problem = Problem.of(claim, "none", inequalities=self._inequalities)
-        return all(is_contradictory(problem.on_numbers(points)) for points in range(self._points, 0, -1))
+        return follows_from_numbers(Problem.of(claim, "none", inequalities=self._inequalities), self._points)
 
     def _sweep(self, places: list[int], symmetry: str, points: int, workers: Workers) -> Iterator[float]:
         names = sorted({name for place in places for name in (self.gaps[place].left, self.gaps[place].right)})

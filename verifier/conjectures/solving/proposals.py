@@ -11,6 +11,7 @@ from verifier.checker.unknowns.formula import ClaimFormula
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.judges import Judge, Rows, rows_of
 from verifier.conjectures.solving.lemmas import LEARNERS
+from verifier.conjectures.solving.problem import Problem
 from verifier.encodings.formula import Formula
 from verifier.solvers.sat import Cadical
 
@@ -92,3 +93,8 @@ class Proposer:
 def is_contradictory(formula: ClaimFormula) -> bool:
     """Whether a formula with no class in it has no solution."""
     return Cadical(as_formula(formula)).solve(()) is None
+
+
+def follows_from_numbers(problem: Problem, most_points: int) -> bool:
+    """Whether the ranges and the inequalities alone prove the claim, on each number of points up to this."""
+    return all(is_contradictory(problem.on_numbers(points)) for points in range(most_points, 0, -1))

@@ -19,6 +19,7 @@ from verifier.conjectures.examples import Profile, as_example, profile_of, value
 from verifier.conjectures.judges import Rows, TextJudge
 from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import Proposer, as_formula, is_contradictory
+from verifier.families.tables import text_table
 from verifier.formats.proofs import with_cited_clauses
 from verifier.model.errors import Fault, TooLarge
 from verifier.model.numbers import Value
@@ -59,7 +60,7 @@ def _excluded(problem: Problem, points: int) -> Exclusion | None:
             if not can_be_judged(problem.claim) or len(left) == _MOST_JUDGED * current_run().effort:
                 return None
             left.append(learning.found)
-            formula.rule_out({int(row[::-1], 2) for row in learning.found})
+            formula.rule_out(set(map(text_table, learning.found)))
             learning.found = ()
     judged = []
     for rows in left:
