@@ -21,9 +21,11 @@ from tests.checker.altering import (
     stored,
 )
 from verifier.certificates.families import model_domain
-from verifier.certificates.migration import FORMAT_1_KINDS, class_from_data
+from verifier.certificates.migration import FORMAT_1_KINDS, class_from_string
 from verifier.checker.domain import read_domain
-from verifier.families.tables import Table
+from verifier.families.explicit import Explicit
+from verifier.families.tables import Table, text_table
+from verifier.model.matrix import Matrix
 
 THREE, FOUR = ["001", "010", "110"], ["0001", "0010", "0100", "1110", "0111"]
 AUTOMATA = ["dfa:states=2", "nfa:states=2", "dfa:states=1"]
@@ -50,6 +52,12 @@ DOMAINS = {
 CLASSES = [raw for _, classes in DOMAINS.values() for raw in classes]
 LANGUAGES = ["automaton:a* 0>a 1>b; b 0>b 1>a", "automaton:a 0>b; b* 0>a", "automaton:a* 0>a", "automaton:a 0>a 1>a"]
 POINTS = ["", "ε", "0", "1", "4", "5", "-1", "a", "00", "0 1", "11", "011", "0000", "0001", "000001", "(2 2)", "(3 1)"]
+
+
+def class_from_data(raw, domain):
+    if isinstance(raw, str):
+        return class_from_string(raw, domain)
+    return Explicit.of(Matrix.from_tables(domain, map(text_table, raw)))
 
 
 def honest(kind, raw_domain, classes, rng):

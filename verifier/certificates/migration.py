@@ -16,15 +16,12 @@ from verifier.checker.domain import read_domain
 from verifier.checker.typed_json import Misfit, reader
 from verifier.families import data
 from verifier.families.base import ConceptClass
-from verifier.families.explicit import Explicit
-from verifier.families.tables import read_table
 from verifier.formats.alignment import align
 from verifier.formats.question import class_to_data
 from verifier.formats.strings import is_class_string, parse_class
 from verifier.model.data import Json, plain
 from verifier.model.domain import Domain, Words
 from verifier.model.errors import BadInput, Rejected, TooLarge
-from verifier.model.matrix import Matrix
 from verifier.model.numbers import exact, read_value, show
 from verifier.model.run import tick
 
@@ -68,7 +65,7 @@ def _rewritten(stored: Json) -> Json:
     data.require(not any(text.startswith("-") for text in claim.values()), "no value is negative")
     checked_domain = read_domain(data.field(old, "domain"))
     domain, question = model_domain(checked_domain), dict(old)
-    named = {key: class_from_data(old[key], domain) for key in _CLASSES if isinstance(old.get(key), str)}
+    named = {key: class_from_string(old[key], domain) for key in _CLASSES if isinstance(old.get(key), str)}
     # On another domain than its own a family became a list of tables, in which every size is 0.
     data.require("class" not in named or not named["class"].is_listed, "the class is not on the domain given")
     question |= {key: class_to_data(concepts) for key, concepts in named.items()}
@@ -87,13 +84,11 @@ def _rewritten(stored: Json) -> Json:
     return {"format": 2, "kind": kind, "question": question, **claim, "evidence": _tidied(kind, evidence)}
 
 
-def class_from_data(raw: Any, domain: Domain) -> ConceptClass:
+def class_from_string(text: str, domain: Domain) -> ConceptClass:
     """The class that format 1 wrote, moved onto this domain. It never opens a file."""
-    if isinstance(raw, list):
-        return Explicit.of(Matrix.from_tables(domain, (read_table(row, domain).labels for row in raw)))
-    data.require(is_class_string(data.text(raw)), f"{raw!r:.40} is not a class string")
-    concepts = parse_class(raw, domain)
-    data.require(not concepts.is_listed, f"{raw!r:.40} must be written out as a list of tables")
+    data.require(is_class_string(text), f"{text!r:.40} is not a class string")
+    concepts = parse_class(text, domain)
+    data.require(not concepts.is_listed, f"{text!r:.40} must be written out as a list of tables")
     return align(concepts, domain, "class string")
 
 
