@@ -1,10 +1,4 @@
-"""The question that `table` asks.
-
-Each cell first gets a short turn. Those that need more then run in parallel, smallest class first, each with an equal
-part of the time that is left. Along a range, a cell gets an eighth of a part while the one before it, of a smaller
-class, has only bounds. Those that ran out start again, if the time that others left gives them half as much again. A
-cell that reaches the memory limit while workers run first starts again with none.
-"""
+"""The question that `table` asks. `turns` shares the time among its cells."""
 
 from __future__ import annotations
 

@@ -5,6 +5,7 @@ early. The rest then take turns in parallel, smallest class first, each with a p
 a quick cell leaves goes to the harder ones after it, and at the end to those that ran out.
 
 The parts are equal, except along a range: a cell is unlikely to be settled while that of a smaller class is not.
+A cell that reaches the memory limit while workers run starts again with none.
 """
 
 from __future__ import annotations
