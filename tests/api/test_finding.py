@@ -8,7 +8,7 @@ from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
 from tests.helpers import run, run_json
 from verifier import BadInput, find, recheck, refute
 from verifier.conjectures import hunt, judges
-from verifier.conjectures.judges import listed
+from verifier.conjectures.rows import listed
 from verifier.conjectures.solving import constructions, exclusion, rounds
 from verifier.questions.settling import watching
 

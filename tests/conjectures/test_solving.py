@@ -17,8 +17,9 @@ from verifier.checker.unknowns.formula import ClaimFormula, any_class
 from verifier.checker.unknowns.recursions import RECURSIONS
 from verifier.conjectures import hunt, spans
 from verifier.conjectures.claims import Outcome, parse
-from verifier.conjectures.judges import TextJudge, rows_of_mask
+from verifier.conjectures.judges import TextJudge
 from verifier.conjectures.kernels import KERNELS, kernel_of
+from verifier.conjectures.rows import rows_of_mask
 from verifier.conjectures.solving import exclusion
 from verifier.conjectures.solving.lemmas import LEARNERS
 from verifier.conjectures.solving.problem import Problem

@@ -133,11 +133,15 @@ def test_bad_input(build, message):
         build()
 
 
-def test_hashing_keeps_the_states_that_the_start_cannot_reach():
+@pytest.mark.parametrize(
+    ("wrap", "worst"),
+    [(lambda inner: hashed(inner, lambda point: 1, 1), "wrong"), (lambda inner: Lowered(inner, 1, "1/4"), "[] wrong")],
+)
+def test_a_landscape_around_another_keeps_the_states_that_the_start_cannot_reach(wrap, worst):
     states = {
         name: {"values": [value, value], "tolerance": 1, "neighbours": {name: 1}}
         for name, value in (("right", 1), ("wrong", -1))
     }
-    landscape = hashed(Written({"start": "right", "representations": states}, 2), lambda point: 1, 1)
+    landscape = wrap(Written({"start": "right", "representations": states}, 2))
     answer = verifier.evolve("rows:11", "1/4", landscape=landscape, generations=1, start="any")
-    assert (answer.value, answer.details["start"]) == (0, "wrong")
+    assert (answer.value, answer.details["start"]) == (0, worst)

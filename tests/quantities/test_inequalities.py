@@ -13,8 +13,9 @@ from tests.brute.parameters import DEFINITIONS, classes_up_to_symmetry
 from verifier import Fault, refute
 from verifier.conjectures import spans
 from verifier.conjectures.claims import Outcome, parse
-from verifier.conjectures.judges import TextJudge, rows_of
+from verifier.conjectures.judges import TextJudge
 from verifier.conjectures.kernels import KERNELS
+from verifier.conjectures.rows import rows_of
 from verifier.quantities.deducing import can_tighten, deduce
 from verifier.quantities.inequalities import INEQUALITIES, RELATED
 from verifier.quantities.profile import parameter_names

@@ -14,6 +14,7 @@ from verifier.model.numbers import Rational
 from verifier.model.run import Run
 from verifier.questions.answer import Answer
 from verifier.questions.settling import Drawing, settle
+from verifier.statistical.learners import read_epsilon
 
 
 @checked
@@ -52,7 +53,7 @@ def evolve(
     """
     if dot is not None and simulate:
         raise BadInput("a simulation has no chain to write as DOT")
-    family, accuracy = read_class(concepts), setup.read_epsilon(epsilon)
+    family, accuracy = read_class(concepts), read_epsilon(epsilon)
     question = ChanceOfSuccess(
         family,
         epsilon=accuracy,

@@ -14,8 +14,8 @@ from verifier.checker.evidence.profile import ProfileEvidence, Step
 from verifier.checker.evidence.searches import ExampleClass
 from verifier.checker.unknowns.searches import possible_on
 from verifier.conjectures.claims import Values
-from verifier.conjectures.judges import Rows, listed
 from verifier.conjectures.projecting import Projected, base_name, parameter_named
+from verifier.conjectures.rows import Rows, listed
 from verifier.model import bits
 from verifier.model.certificate import Certificate
 from verifier.model.errors import Fault

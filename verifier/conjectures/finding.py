@@ -13,9 +13,10 @@ from verifier.conjectures import spans
 from verifier.conjectures.candidates import Candidate
 from verifier.conjectures.claims import Outcome, Values, parse
 from verifier.conjectures.hunt import Counterexample, Hunt
-from verifier.conjectures.judges import Judge, Rows, TextJudge, outcome_of
+from verifier.conjectures.judges import Judge, TextJudge, outcome_of
 from verifier.conjectures.objectives import Objective
 from verifier.conjectures.progress import Progress
+from verifier.conjectures.rows import Rows
 from verifier.conjectures.searching import Claim, ClassSearch, Survey, described
 from verifier.conjectures.solving.proposals import follows_from_numbers
 from verifier.conjectures.walks import shrink

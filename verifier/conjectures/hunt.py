@@ -13,8 +13,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from verifier.conjectures.claims import Outcome, Values
-from verifier.conjectures.judges import Judge, NotInvariant, Rows, size_of
+from verifier.conjectures.judges import Judge, NotInvariant
 from verifier.conjectures.progress import Progress
+from verifier.conjectures.rows import Rows, size_of
 from verifier.conjectures.sweep import sweep
 from verifier.model.errors import Fault, OutOfTime, TooLarge
 from verifier.model.run import current_run, tick

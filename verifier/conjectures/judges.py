@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -22,14 +22,12 @@ from verifier.conjectures.claims import Outcome, Values, parse
 from verifier.conjectures.kernels import KERNELS, kernel_of
 from verifier.conjectures.projecting import base_name, parameter_named
 from verifier.conjectures.pruning import helpers_of, implied, pinned
+from verifier.conjectures.rows import Rows, listed, rows_of_mask
 from verifier.conjectures.spans import Span
 from verifier.families.base import Listing
 from verifier.families.explicit import Explicit
-from verifier.families.tables import table_text, text_table
 from verifier.model.bounds import Result, Undefined
-from verifier.model.domain import Cube, Points
 from verifier.model.errors import BadInput, unknown_name
-from verifier.model.matrix import Matrix
 from verifier.model.numbers import Value
 from verifier.model.run import current_run, tick
 from verifier.quantities.evaluating import best_result
@@ -43,38 +41,6 @@ _NOT_COMPUTED = Span(Fraction(0), inf, doubtful=True)
 
 FUNCTION = "the function"
 """The name of a callable claim among the user's code."""
-
-Rows = tuple[str, ...]
-"""A class, as distinct rows such as "00011"."""
-
-
-def rows_of(points: int, tables: Iterable[int]) -> Rows:
-    """The sorted rows of the functions with these tables on so many points."""
-    return tuple(sorted(table_text(table, points) for table in tables))
-
-
-def size_of(rows: Rows) -> tuple[int, int]:
-    """Its points and its concepts. Of two classes, the smaller is the one for which this is less."""
-    return len(rows[0]), len(rows)
-
-
-def rows_of_mask(points: int, mask: int) -> Rows:
-    """The sorted rows of the class that holds each function whose table is a set bit of `mask`."""
-    return tuple(row for row, table in _all_rows(points) if mask >> table & 1)
-
-
-@cache
-def _all_rows(points: int) -> list[tuple[str, int]]:
-    return [(row, text_table(row)) for row in rows_of(points, range(1 << points))]
-
-
-def listed(rows: Rows, *, on_cube: bool = False) -> tuple[Explicit, Listing]:
-    """The class with these rows, and its listing. If so asked, 2^n points are those of the cube, in its order."""
-    points = len(rows[0])
-    domain = Cube(points.bit_length() - 1) if on_cube and points.bit_count() == 1 else Points.numbered(points)
-    matrix = Matrix.from_tables(domain, map(text_table, rows))
-    concepts = Explicit(matrix.domain, matrix.rows)
-    return concepts, Listing(matrix, concepts.concept)
 
 
 def _shape(rows: Rows) -> dict[str, Span | None]:

@@ -12,7 +12,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from verifier.conjectures.code_digest import CodeDigest, users_files
-from verifier.conjectures.judges import FUNCTION, Rows, pickled
+from verifier.conjectures.judges import FUNCTION, pickled
+from verifier.conjectures.rows import Rows
 from verifier.conjectures.spot_checks import Sample
 from verifier.formats.writing import PathLike, check_writable, writing
 from verifier.model.data import Json

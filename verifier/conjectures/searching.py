@@ -13,9 +13,10 @@ from typing import Any, ClassVar
 from verifier.conjectures.candidates import Candidate
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.hunt import Counterexample, Hunt
-from verifier.conjectures.judges import CallableJudge, Judge, Rows, TextJudge, listed, pickled
+from verifier.conjectures.judges import CallableJudge, Judge, TextJudge, pickled
 from verifier.conjectures.progress import Checkpoint, Progress
 from verifier.conjectures.projecting import base_name
+from verifier.conjectures.rows import Rows, listed
 from verifier.conjectures.spans import Span
 from verifier.conjectures.spot_checks import Changed, try_again
 from verifier.formats.writing import PathLike

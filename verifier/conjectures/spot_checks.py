@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.conjectures.claims import Outcome
-from verifier.conjectures.judges import Judge, NotInvariant, Rows, rows_of_mask
+from verifier.conjectures.judges import Judge, NotInvariant
+from verifier.conjectures.rows import Rows, rows_of_mask
 from verifier.model.run import current_run
 
 SAMPLED_FOR_EACH_SIZE = 512

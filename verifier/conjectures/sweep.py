@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.conjectures.claims import Outcome
-from verifier.conjectures.judges import Judge, rows_of_mask
+from verifier.conjectures.judges import Judge
 from verifier.conjectures.progress import Progress
+from verifier.conjectures.rows import rows_of_mask
 from verifier.conjectures.spot_checks import with_sample
 from verifier.model.errors import Fault
 from verifier.solvers.workers import Workers

@@ -10,8 +10,9 @@ from random import Random
 from typing import Any
 
 from verifier.conjectures.claims import Outcome
-from verifier.conjectures.judges import Judge, Rows, listed, rows_of
+from verifier.conjectures.judges import Judge
 from verifier.conjectures.progress import Progress
+from verifier.conjectures.rows import Rows, listed, rows_of
 from verifier.families.tables import text_table
 from verifier.symmetry import group_catalogue
 from verifier.symmetry.signed_groups import symmetries_of

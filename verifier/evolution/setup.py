@@ -37,13 +37,6 @@ def source_name(source: object) -> str | None:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else f"a Python {type(source).__name__}"
 
 
-def read_epsilon(given: Rational) -> Fraction:
-    """ε as a fraction, which must be above 0 and at most 1."""
-    if not 0 < (epsilon := exact(given, "epsilon")) <= 1:
-        raise BadInput(f"epsilon must be above 0 and at most 1, not {show(epsilon):.40}")
-    return epsilon
-
-
 def at_least(given: int, least: int, what: str) -> int:
     """The number `given` for the option `what`, which is refused if it is below `least`."""
     if given < least:

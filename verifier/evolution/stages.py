@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import Any
 
 from verifier.evolution.landscape import Landscape, ScaledFunction
@@ -85,6 +86,11 @@ class InitialStage(Landscape):
 
     def _after(self, record: str) -> str | Later:
         return record if len(record) < self.steps else Later(record, self._following(record).start)
+
+    def roots(self) -> Iterator[Hashable]:
+        yield self.start
+        for record in map("".join, product(self.marks(), repeat=self.steps)):
+            yield from (Later(record, root) for root in self._following(record).roots())
 
     def scaled(self, state: str | Later) -> ScaledFunction:
         if isinstance(state, str):

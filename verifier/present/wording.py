@@ -68,6 +68,11 @@ def listed(texts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
+def first_few(names: list[str], most: int = 10) -> list[str]:
+    """At `most` so many of the names, and then how many are left out."""
+    return names if len(names) <= most else [*names[:most], f"and {len(names) - most} more"]
+
+
 def shortened(thing: object, most: int = 60) -> str:
     """Its text, cut to at `most` so many characters."""
     text = str(thing)

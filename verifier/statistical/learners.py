@@ -123,13 +123,18 @@ def default_name(concepts: ConceptClass) -> str | None:
     return min(widths, key=widths.__getitem__, default=None)
 
 
+def read_epsilon(given: Rational) -> Fraction:
+    """ε as a fraction, which must be above 0 and at most 1."""
+    if not 0 < (epsilon := exact(given, "epsilon")) <= 1:
+        raise BadInput(f"epsilon must be above 0 and at most 1, not {show(epsilon):.40}")
+    return epsilon
+
+
 def learner_for(
     concepts: ConceptClass, distribution: Distribution, epsilon: Rational, name: str | None = None
 ) -> Learner:
     """The learner of this name, or the family's own, set to reach performance 1 - ε."""
-    accuracy = exact(epsilon, "epsilon")
-    if not 0 < accuracy <= 1:
-        raise BadInput(f"epsilon must be above 0 and at most 1, not {show(accuracy):.40}")
+    accuracy = read_epsilon(epsilon)
     if (name := name or default_name(concepts)) is None:
         raise BadInput(f"{concepts} has no learner of its own; name one of {', '.join(LEARNERS)}")
     if name not in LEARNERS:

@@ -23,13 +23,14 @@ from verifier.model.certificate import Certificate
 from verifier.model.errors import Stopped, TooLarge
 from verifier.model.numbers import Value, show
 from verifier.model.run import Run
+from verifier.present.wording import first_few
 from verifier.quantities.profile import is_blank
 from verifier.quantities.proving import CheckingTime, certify_values, joined
 from verifier.questions.question import ClassQuestion
 from verifier.tables.rows import Row
 
 _REFUTED: dict[Verdict | None, int] = {"refuted": 1, "holds": 0}
-_SHARE_FOR_ROWS, _SECONDS_BETWEEN_CERTIFICATES, _MOST_NAMED = 0.9, 0.5, 10
+_SHARE_FOR_ROWS, _SECONDS_BETWEEN_CERTIFICATES = 0.9, 0.5
 
 
 def table_certificates(
@@ -66,7 +67,7 @@ def unproved(rows: Sequence[Row], verdict: Verdict | None, values: Mapping[str, 
         for name, cell in cells
         if cell.bounds and not is_blank(cell) and values.get(name) != (cell.lower, cell.upper)
     ]
-    return names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"and {len(names) - _MOST_NAMED} more"]
+    return first_few(names)
 
 
 def _labelled(rows: Sequence[Row]) -> dict[str, Row]:

@@ -17,11 +17,12 @@ import numpy as np
 from verifier.checker.unknowns.searches import EVERY_CLASS
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.finding import Find
-from verifier.conjectures.judges import Rows, TextJudge, rows_of_mask, size_of
+from verifier.conjectures.judges import TextJudge
 from verifier.conjectures.kernels import first_of_each_kind, kernel_of
 from verifier.conjectures.objectives import range_of
 from verifier.conjectures.progress import Progress
 from verifier.conjectures.projecting import parameter_named
+from verifier.conjectures.rows import Rows, rows_of_mask, size_of
 from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import follows_from_numbers
 from verifier.conjectures.sweep import batches_of, require_all_classes

@@ -25,12 +25,12 @@ from verifier.model.errors import BadInput, OutOfTime
 from verifier.model.numbers import counted
 from verifier.model.run import Run
 from verifier.present.parts import Details, Line, Notation, Part, Phrase, Table, parts_of, phrase, without
+from verifier.present.wording import first_few
 from verifier.quantities.profile import SHARE_BEFORE_PROVING
 from verifier.questions import conventions
 from verifier.questions.question import Question
 
 Gaps = tuple[Gap, ...]
-_MOST_NAMED = 10
 _SHARE_FOR_EXCLUSIONS = 0.8
 """Of the time that is left for a certificate. The rest is for checking it."""
 
@@ -111,7 +111,7 @@ class Relations(Question[Gaps]):
         names = [
             gap.text for gap in result.found or () if gap.example and proved.get(gap.text) != (gap.lower, gap.upper)
         ]
-        return names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"and {len(names) - _MOST_NAMED} more"]
+        return first_few(names)
 
     def headline(self, result: Result[Gaps]) -> str:
         gaps = result.found or ()

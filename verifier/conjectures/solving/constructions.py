@@ -8,9 +8,10 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from verifier.conjectures.judges import Judge, Rows, rows_of_mask
+from verifier.conjectures.judges import Judge
 from verifier.conjectures.kernels import KERNELS, first_of_each_kind, kernel_of
 from verifier.conjectures.pruning import helpers_of
+from verifier.conjectures.rows import Rows, rows_of_mask
 from verifier.conjectures.sweep import batches_of, up_to
 from verifier.symmetry.class_orbits import GROUPS, orbits
 

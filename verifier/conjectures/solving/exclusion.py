@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verifier.checker.unknowns.formula import ClaimFormula
-from verifier.conjectures.judges import Judge, Rows
+from verifier.conjectures.judges import Judge
+from verifier.conjectures.rows import Rows
 from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import Proposer, is_contradictory
 from verifier.model.errors import TooLarge

@@ -9,7 +9,8 @@ from typing import Any
 from verifier.checker.compression import COMPRESSION_RULES
 from verifier.checker.unknowns.formula import ClaimFormula
 from verifier.conjectures.claims import Outcome
-from verifier.conjectures.judges import Judge, Rows, rows_of
+from verifier.conjectures.judges import Judge
+from verifier.conjectures.rows import Rows, rows_of
 from verifier.conjectures.solving.lemmas import LEARNERS
 from verifier.conjectures.solving.problem import Problem
 from verifier.encodings.formula import Formula

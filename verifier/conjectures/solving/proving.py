@@ -16,7 +16,8 @@ from verifier.checker.unknowns.formula import ClaimFormula
 from verifier.checker.unknowns.searches import AboutCondition, can_be_judged, keeps_flips, none_passes
 from verifier.conjectures.claims import Outcome
 from verifier.conjectures.examples import Profile, as_example, profile_of, values_given
-from verifier.conjectures.judges import Rows, TextJudge
+from verifier.conjectures.judges import TextJudge
+from verifier.conjectures.rows import Rows
 from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import Proposer, as_formula, is_contradictory
 from verifier.families.tables import text_table

@@ -20,9 +20,10 @@ from typing import Any
 import numpy as np
 
 from verifier.conjectures.claims import Outcome
-from verifier.conjectures.judges import Judge, Rows
+from verifier.conjectures.judges import Judge
 from verifier.conjectures.kernels import kernel_of
 from verifier.conjectures.progress import Progress, Task
+from verifier.conjectures.rows import Rows
 from verifier.conjectures.solving import exclusion
 from verifier.conjectures.solving.constructions import constructions
 from verifier.conjectures.solving.exclusion import Conquest, conquer, formula_digest

@@ -13,7 +13,8 @@ from typing import Self
 import numpy as np
 
 from verifier.checker.unknowns.circuits import NEVER, Circuit, Subcube, UnknownClass, on_subcubes
-from verifier.conjectures.judges import Judge, Rows
+from verifier.conjectures.judges import Judge
+from verifier.conjectures.rows import Rows
 from verifier.conjectures.solving.exclusion import GLANCE
 from verifier.conjectures.solving.problem import Problem
 from verifier.conjectures.solving.proposals import Proposer
