@@ -25,7 +25,20 @@ def test_evolution_names_its_setting_and_a_vacuous_success():
 
 def test_an_undefined_parameter_is_not_counted_as_settled():
     answer = verifier.profile("rows:10", only="fingerprint")
-    assert (answer.summary, answer.status) == ("2 of 3 parameters are settled, 1 undefined.", "exact")
+    assert (answer.summary, answer.status) == ("For this class, fingerprint is undefined.", "exact")
+    many = verifier.profile("rows:10", only="vc,rtd,star,fingerprint")
+    assert many.summary == "5 of 6 parameters are settled, 1 undefined."
+
+
+@pytest.mark.parametrize(("name", "counts_queries"), [("vc", False), ("eq", True)])
+def test_an_answer_names_only_the_conventions_of_its_parameters(name, counts_queries):
+    answers = (
+        verifier.profile("parity:n=1", only=name),
+        verifier.table("parity:n=1..2", only=name),
+        verifier.refute(f"{name} <= size", 2),
+        verifier.relations([name, "rtd"], 2),
+    )
+    assert {"the final YES counts as a query" in answer.conventions for answer in answers} == {counts_queries}
 
 
 @pytest.mark.parametrize(

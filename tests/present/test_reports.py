@@ -108,9 +108,7 @@ def test_an_operator_does_not_run_into_a_variable(formula):
 
 def test_a_table_floats_with_its_sentence_and_no_hint():
     text = verifier.latex(verifier.profile("half-intervals:points=8", only="littlestone,eq"))
-    assert (
-        r"\caption{\texttt{half-intervals:points=8}. All 4 parameters are settled. For this class, littlestone" in text
-    )
+    assert r"\caption{\texttt{half-intervals:points=8}. For this class, littlestone" in text
     assert not re.search("json|witness", text)
 
 

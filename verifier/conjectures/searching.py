@@ -326,7 +326,7 @@ class ClassSearch(Question[Survey]):
             shown["tried"] = {key.replace("_", " "): count for key, count in shown["tried"].items() if count}
         if examined := shown.get("examined"):
             points = f"on 1 to {len(examined)} points in turn" if len(examined) > 1 else "on 1 point"
-            shown["examined"] = f"{', '.join(map(str, examined))} classes, {points}"
+            shown["examined"] = ", ".join([*map(str, examined[:-1]), counted(examined[-1], "classes"), points])
         if shown.get("settled", self.points) < self.points:
             shown["settled"] = f"every class on at most {counted(shown['settled'], 'points')}"
         else:
@@ -351,10 +351,10 @@ class ClassSearch(Question[Survey]):
     def conventions(self, result: Result[Survey]) -> tuple[str, ...]:
         assert result.found
         judge, _ = self._judge()
-        read = map(base_name, judge.names) if isinstance(judge, TextJudge) else PARAMETERS
-        trusted = sorted(name for name in set(read) & set(registered()) if PARAMETERS[name].invariant)
+        read = set(map(base_name, judge.names) if isinstance(judge, TextJudge) else PARAMETERS)
+        trusted = sorted(name for name in read & set(registered()) if PARAMETERS[name].invariant)
         on_users_word = (f"{name} is invariant, as it was registered" for name in trusted)
-        return GROUPS[result.found.symmetry].convention, conventions.QUERIES, *on_users_word
+        return GROUPS[result.found.symmetry].convention, *conventions.of_parameters(read), *on_users_word
 
 
 def _tried(progress: Progress) -> Json | None:

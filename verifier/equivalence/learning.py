@@ -41,7 +41,7 @@ from verifier.questions import conventions, scope
 _TEACHERS = "worst", "adversary", "first", "random", "ask"
 _TEACHERS_IN_WORDS = {
     "worst": "the worst teacher",
-    "adversary": "the greedy teacher",
+    "adversary": "the greedy adversary",
     "first": "the teacher who gives the least counterexample",
     "random": "a random teacher",
     "ask": "your answers",

@@ -70,10 +70,10 @@ class Profile(ClassQuestion[Answers]):
 
     names: tuple[str, ...]
 
-    rules = (conventions.COUNTING, conventions.QUERIES, "the hypotheses are the class")
+    rules = (conventions.COUNTING,)
 
     def conventions(self, result: Result[Answers]) -> tuple[str, ...]:
-        return (*super().conventions(result), *(["W is real-valued in csq_dim"] if "csq_dim" in self.names else []))
+        return (*super().conventions(result), *conventions.of_parameters(self.names))
 
     essential = ("parameters",)
 
@@ -138,14 +138,11 @@ class Profile(ClassQuestion[Answers]):
 
     def headline(self, result: Result[Answers]) -> str:
         answers = result.found or {}
-        sentence = progress(list(answers.items()), "parameters")
         asked = {name: answer for name, answer in answers.items() if name not in ("size", "points")}
-        if 0 < len(asked) <= _MOST_BOUNDS and all(
-            answer.status == "exact" and answer.bounds for answer in asked.values()
-        ):
+        if 0 < len(asked) <= _MOST_BOUNDS and all(answer.status == "exact" for answer in asked.values()):
             values = (f"{name} is {_settled_value(name, answer)}" for name, answer in asked.items())
-            return f"{sentence} For this class, {'; '.join(values)}."
-        return sentence
+            return f"For this class, {'; '.join(values)}."
+        return progress(list(answers.items()), "parameters")
 
     def details(self, result: Result[Answers]) -> Json:
         return {"parameters": result.found}
@@ -323,6 +320,8 @@ def progress(answers: Sequence[tuple[str, Answer]], things: str) -> str:
 
 
 def _settled_value(name: str, answer: Answer) -> str:
+    if answer.bounds is None:
+        return "undefined"
     if name in PARAMETERS and PARAMETERS[name].is_condition:
         return "true" if answer.value else "false"
     return amount(answer.result.lower.value, answer.result.upper.value)

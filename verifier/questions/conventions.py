@@ -1,5 +1,7 @@
 """Conventions that change answers silently. An answer names those it rests on."""
 
+from collections.abc import Collection
+
 from verifier.model.domain import Cube, Domain, Words
 from verifier.model.numbers import counted
 
@@ -7,6 +9,16 @@ COUNTING = "concepts are distinct functions on the domain, and every size bound 
 QUERIES = "the final YES counts as a query"
 HYPOTHESES = "hypotheses need not agree with the sample"
 THRESHOLDS = "basis functions are read as ±1, weights may be negative, and the sum is never 0"
+_OF_PARAMETERS = {
+    QUERIES: {"eq", "eq_mq", "learner"},
+    "the hypotheses are the class": {"eq", "eq_mq", "learner", "fingerprint", "best_share"},
+    "W is real-valued in csq_dim": {"csq_dim"},
+}
+
+
+def of_parameters(names: Collection[str]) -> tuple[str, ...]:
+    """Those on which any of the named parameters rests."""
+    return tuple(rule for rule, resting in _OF_PARAMETERS.items() if not resting.isdisjoint(names))
 
 
 def of_domain(domain: Domain) -> tuple[str, ...]:

@@ -17,8 +17,9 @@ from verifier.model.errors import BadInput, Stopped, unknown_name
 from verifier.model.run import Run
 from verifier.present.parts import Details, Part
 from verifier.present.wording import shortened
-from verifier.quantities.profile import Profile, parameter_names, progress
+from verifier.quantities.profile import parameter_names, progress
 from verifier.quantities.registry import PARAMETERS
+from verifier.questions import conventions
 from verifier.questions.answer import Answer
 from verifier.questions.question import Question
 from verifier.tables import output
@@ -181,7 +182,7 @@ class Tabulation(Question[Rows]):
         settings = {key for case in self.cases for key in case.settings}
         shared = sorted(parse(self.claim).names & settings & set(PARAMETERS)) if self.claim else []
         kinds = {name: "parameter" if name in self._names else "setting" for name in shared}
-        rules = (rule for rule in Profile.rules if "csq_dim" in self.columns or "csq_dim" not in rule)
+        rules = conventions.COUNTING, *conventions.of_parameters(self.columns)
         return (*rules, *(f"in the claim, {name} is the {kind}" for name, kind in kinds.items()))
 
 

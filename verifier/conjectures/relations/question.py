@@ -161,7 +161,7 @@ class Relations(Question[Gaps]):
         }
 
     def conventions(self, result: Result[Gaps]) -> tuple[str, ...]:
-        return "a class on which either parameter is undefined is left out", conventions.QUERIES
+        return "a class on which either parameter is undefined is left out", *conventions.of_parameters(self.among)
 
 
 def _gap_phrase(row: Details) -> Phrase:

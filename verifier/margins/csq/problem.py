@@ -123,7 +123,7 @@ class Problem:
         return tuple(map(self.concepts.domain.name, self.points[columns].tolist()))
 
     def function_texts(self, found: Correlators) -> list[str] | list[list[Number]]:
-        """Tables of 0 and 1 if the question is Boolean, and otherwise a fraction for each point."""
+        """Tables of 0 and 1 if the question is Boolean, and otherwise fractions, without any function that is 0."""
         if self.boolean:
             return self._tables(found)
 
@@ -131,7 +131,7 @@ class Problem:
         def text(value: int) -> Number:
             return Number(show(Fraction(value, found.scale)))
 
-        return [list(map(text, row.tolist())) for row in ticking(self.spread(found))]
+        return [list(map(text, row.tolist())) for row in ticking(self.spread(found)) if row.any()]
 
     def _tables(self, found: Correlators) -> list[str]:
         return [table_text(bits.table_of(row > 0), len(row)) for row in self.spread(found)]

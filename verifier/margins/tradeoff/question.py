@@ -67,6 +67,10 @@ class LeastProduct(Quantity[Tradeoff]):
             return f"{sentence} The lower bound is by the {best} method."
         return f"{sentence} The lower bound combines several methods, of which {best} proves most by itself."
 
+    def scope(self, run: Run) -> Iterator[str]:
+        yield "Here each concept is the sign of a sum of at most d signed functions from one set S."
+        yield from super().scope(run)
+
     def details(self, result: Result[Tradeoff]) -> Json:
         if (known := result.found) is None:
             return {}
