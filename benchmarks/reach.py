@@ -68,6 +68,7 @@ QUESTIONS = [
     ("refute", "vc <= littlestone and rtd <= littlestone + 1", {"points": 5}),
     ("refute", "rtd <= vc + 1", {"points": 10}),
     ("find", "vc <= 3 and rtd >= 5", {"points": 12}),
+    ("relations", "vc,littlestone,rtd,teaching,star,mq", {"points": 5}),
     ("check", "gavalda/p1", {}),
     ("check", "feldman", {}),
     ("recheck", "small.json", {}),
@@ -98,15 +99,22 @@ def write_inputs(rng):
 def row(name, argument, options):
     """The table's line for a command with this argument and these options."""
     flags = [word for key, value in options.items() for word in [f"--{key}", str(value)][: 1 if value is True else 2]]
-    whole = harness.verifier(name, argument, *flags)
+    command = [name, "--among"] if name == "relations" else [name]
+    whole = harness.verifier(*command, argument, *flags)
     call = harness.measure([sys.executable, "-c", CALL, json.dumps([name, argument, options])], 600)
-    answer = whole.answer
-    between = answer["lower"] and f"{answer['lower']} to {answer['upper']}"
-    value = answer["value"] or answer.get("verdict") or between or answer["status"]
-    value = f"about {float(Fraction(value)):.4g}" if len(value) > 16 else value
-    shown = " ".join([name, _shortened(argument, 46), *flags])
+    shown = " ".join([*command, _shortened(argument, 46), *flags])
     cost = f"{whole.seconds:.2f} | {call.answer['seconds']:.2f} | {whole.mebibytes}"
-    return f"| `{shown}` | {value} | {cost} |"
+    return f"| `{shown}` | {_outcome(whole.answer)} | {cost} |"
+
+
+def _outcome(answer):
+    if value := answer["value"]:
+        return f"about {float(Fraction(value)):.4g}" if len(value) > 16 else value
+    if answer["lower"]:
+        return f"{answer['lower']} to {answer['upper']}"
+    if still_open := sum(each["status"] == "bounds" for each in answer.get("parameters", {}).values()):
+        return f"all but {still_open} settled"
+    return answer.get("verdict") or ("found" if answer.get("found") else "settled")
 
 
 def _shortened(text, most):
