@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import ExitStack, contextmanager
@@ -49,6 +50,8 @@ def pool(jobs: int) -> Iterator[Opened]:
     """So many new processes. Loky's neither fork this one nor import its main script, and they take lambdas."""
     import loky
 
+    # Loky replaces a worker that has grown by 300 MB, and warns of a leak. That is only a memo, and no task is lost.
+    warnings.filterwarnings("ignore", "A worker was restarted while some jobs", UserWarning, "loky")
     with _stop_signals_blocked():  # the executor starts the processes that track its resources
         executor = loky.ProcessPoolExecutor(jobs, initializer=_follow, initargs=(os.getpid(),))
     try:
