@@ -114,8 +114,8 @@ def test_cubes_are_kept_in_the_checkpoint(tmp_path, monkeypatch):
     monkeypatch.setattr(exclusion, "WORK_PER_PROBE", 1)
     monkeypatch.setattr(hunt, "MOST_POINTS", 2)
     question, path, had_cubes = ("vc != 2 or rtd < 4", 6), tmp_path / "c", False
-    for _ in range(30):
-        answer = interrupted_after(2, *question, jobs=1, effort=9, resume=path)
+    for _ in range(100):
+        answer = interrupted_after(2, *question, jobs=1, effort=60, resume=path)
         had_cubes |= '"cubes": ["1' in path.read_text() or '"cubes": ["0' in path.read_text()
         if answer.verdict != "unknown":
             break

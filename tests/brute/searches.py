@@ -29,11 +29,19 @@ def every_class(most_points):
 @cache
 def _on_every_class(text, points):
     every = (concepts for size in range(1, min(points, MOST_POINTS) + 1) for concepts in classes_up_to_symmetry(size))
-    return [eval(text, {}, Parameters(concepts)) for concepts in every]
+    return [_value(text, concepts) for concepts in every]
+
+
+def _value(text, concepts):
+    """None where the text is undefined, and the class is skipped."""
+    try:
+        return eval(text, {}, Parameters(concepts))
+    except ZeroDivisionError:
+        return None
 
 
 def refuted(question, name):
-    return int(not all(_on_every_class(question["claim"], question["points"])))
+    return int(any(held is not None and not held for held in _on_every_class(question["claim"], question["points"])))
 
 
 def found(question, name):
@@ -41,7 +49,7 @@ def found(question, name):
     if name:
         return int(any(meets))
     values = _on_every_class(question.get("maximize") or question["minimize"], question["points"])
-    reached = [value for value, kept in zip(values, meets, strict=True) if kept]
+    reached = [value for value, kept in zip(values, meets, strict=True) if kept and value is not None]
     return max(reached, default=-math.inf) if question.get("maximize") else min(reached, default=math.inf)
 
 

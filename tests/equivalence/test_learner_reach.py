@@ -102,7 +102,8 @@ def test_a_few_representations_are_counted_as_concepts(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_share_that_is_too_hard_to_prove_gets_an_error():
+def test_a_share_that_is_too_hard_to_prove_gets_an_error(monkeypatch):
+    monkeypatch.setattr("verifier.families.junta.Juntas.urn", lambda *_: None)  # so that all 54 concepts vote
     answer = verifier.learn("junta:n=26,variables=1", target="formula:~x7")
     assert re.search(r"In 1 round the share is proved only to ±\d", str(answer))
     assert (answer.status, answer.confidence, answer.rounds[0]["share"]) == ("exact", 1, Fraction(1, 2))

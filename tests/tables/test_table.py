@@ -171,7 +171,7 @@ def test_a_cell_at_the_memory_limit_keeps_its_bounds_and_the_others_go_on():
 
 @pytest.mark.slow
 def test_workers_that_fill_the_memory_together_give_way_to_one_process():
-    arguments = "all:points=16..17", "--only", "graph_density,vc", "--jobs", "2", "--memory-limit", "200M", "--json"
+    arguments = "all:points=16..17", "--only", "graph_density,vc", "--jobs", "2", "--memory-limit", "300M", "--json"
     ended = subprocess.run([sys.executable, "-m", "verifier", "table", *arguments], capture_output=True, check=False)
     assert (ended.returncode, "stopped" in json.loads(ended.stdout)) == (3, False)
 

@@ -46,7 +46,7 @@ def rule_for(kind: Any) -> Callable[..., Bounds | dict[str, Bounds]]:
     """The function that checks this kind. In check.py it is at hand, and in the package it is loaded on first use."""
     require(isinstance(kind, str) and kind in KINDS, f"no certificate is of the kind {kind!r:.40}")
     module, name = KINDS[kind].split(":")
-    if not __package__ and name not in globals():
+    if not __package__ and getattr(globals().get(name), "__name__", None) != name:  # absent, or a stand-in
         raise BadInput(f"the kind {kind} is left out of this copy of the checker, and check.py has it")
     rule: Callable[..., Any] = globals().get(name) or getattr(import_module(f"{__package__}.{module}"), name)
     return rule
