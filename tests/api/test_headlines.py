@@ -41,6 +41,11 @@ def test_an_answer_names_only_the_conventions_of_its_parameters(name, counts_que
     assert {"the final YES counts as a query" in answer.conventions for answer in answers} == {counts_queries}
 
 
+def test_a_projected_parameter_keeps_its_conventions():
+    for answer in verifier.table("parity:n=1..2", only="projected(eq)"), verifier.relations(["projected(eq)", "vc"], 2):
+        assert "the final YES counts as a query" in answer.conventions
+
+
 @pytest.mark.parametrize(
     ("ask", "words"),
     [

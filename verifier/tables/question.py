@@ -182,7 +182,7 @@ class Tabulation(Question[Rows]):
         settings = {key for case in self.cases for key in case.settings}
         shared = sorted(parse(self.claim).names & settings & set(PARAMETERS)) if self.claim else []
         kinds = {name: "parameter" if name in self._names else "setting" for name in shared}
-        rules = conventions.COUNTING, *conventions.of_parameters(self.columns)
+        rules = conventions.COUNTING, *conventions.of_parameters(set(map(base_name, self.columns)))
         return (*rules, *(f"in the claim, {name} is the {kind}" for name, kind in kinds.items()))
 
 

@@ -161,7 +161,8 @@ class Relations(Question[Gaps]):
         }
 
     def conventions(self, result: Result[Gaps]) -> tuple[str, ...]:
-        return "a class on which either parameter is undefined is left out", *conventions.of_parameters(self.among)
+        rules = conventions.of_parameters(set(map(base_name, self.among)))
+        return "a class on which either parameter is undefined is left out", *rules
 
 
 def _gap_phrase(row: Details) -> Phrase:
