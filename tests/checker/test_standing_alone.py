@@ -112,8 +112,9 @@ def test_the_cut_down_copy_checks_its_file_and_otherwise_agrees_or_refuses(name,
     files = [FOLDER / f"format-2/{other}.json" for other in (name, *others)]
     rejected, own, *codes = exit_codes(cut_down(name, tmp_path), [tmp_path / "false.json", *files])
     assert (rejected, own) == ("1", exit_code_of_recheck(files[0]))
-    for file, code in zip(files[1:], codes, strict=True):
-        assert code in ("2", exit_code_of_recheck(file))
+    kinds = {FILES[name]["kind"], *(["count"] if "census" in FILES[name]["evidence"] else [])}  # a census is a count
+    for other, file, code in zip(others, files[1:], codes, strict=True):
+        assert code == "2" or (FILES[other]["kind"] in kinds and code == exit_code_of_recheck(file))
 
 
 def test_the_cut_down_copy_refuses_a_rule_that_it_lacks(tmp_path):

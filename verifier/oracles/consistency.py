@@ -113,7 +113,7 @@ class Consistency(SampleQuestion[Fit]):
 
     def prove(self, result: Result[Fit], run: Run) -> Iterator[Certificate[object]]:
         strongest = None
-        for strongest in self._prove_size(result):
+        for strongest in map(self._about_the_labels, self._prove_size(result)):
             yield strongest
         if strongest and result.found and result.found.unique is not None:
             yield self._with_census(strongest, result.found)
@@ -127,8 +127,9 @@ class Consistency(SampleQuestion[Fit]):
         assert fit.member is not None
         return with_uniqueness(fitting, self.concepts, self.sample, fit.member, fit.another)
 
+    @abstractmethod
     def _about_the_labels(self, on_sample: Certificate[object]) -> Certificate[object]:
-        return on_sample
+        """The certificate, with what its question must say of the function that the sample stands for."""
 
     def _certificates(
         self, result: Result[Fit], sample: Sample, checked: Value | None = None
@@ -184,7 +185,7 @@ class FittingSample(Consistency):
         return replace(fit, unique=False, another=(point, other))
 
     def _prove_size(self, result: Result[Fit]) -> Iterator[Certificate[object]]:
-        return map(self._about_the_labels, self._certificates(result, self.sample))
+        return self._certificates(result, self.sample)
 
     @property
     def _inputs_in_use(self) -> list[int] | None:
@@ -241,8 +242,7 @@ class AcceptingLanguage(Consistency):
         # The checker minimises a DFA itself. For an NFA it needs refutations.
         fitter = self.concepts.language_fitter
         checked = result.lower.value if fitter and fitter.is_smallest else None
-        for on_words in self._certificates(result, result.found.words if result.found else NO_SAMPLE, checked):
-            yield self._about_the_labels(on_words)
+        return self._certificates(result, result.found.words if result.found else NO_SAMPLE, checked)
 
     def _about_the_labels(self, on_sample: Certificate[object]) -> Certificate[object]:
         return replace(on_sample, question=on_sample.question | {"language": str(self.language)})
