@@ -263,8 +263,10 @@ def test_text_latex_and_plot_show_bounds(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_a_wide_table_compiles_and_fits_the_page(tmp_path):
-    answer = verifier.table("conjunction:n=1..3", "singletons:points=2..4,empty=true", "zoo:warmuth", time_limit=3)
+@pytest.mark.parametrize("seconds", [0.1, 3, 30])  # cells with bounds are wider than settled ones
+def test_a_wide_table_compiles_and_fits_the_page(tmp_path, seconds):
+    classes = "conjunction:n=1..3", "singletons:points=2..4,empty=true", "zoo:warmuth"
+    answer = verifier.table(*classes, time_limit=seconds)
     document = (
         rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{verifier.latex(answer)}\end{{document}}"
     )

@@ -24,7 +24,7 @@ from verifier.present.parts import (
 
 _LINE_CHARACTERS = 68
 """Roughly what fits across a page. Wider tables wrap their long columns."""
-_CROWDED_LINE_CHARACTERS = 84
+_CROWDED_LINE_CHARACTERS = 80
 _SHORT_COLUMN, _WRAPPED_COLUMN, _UNBROKEN = 24, 48, 30
 _PAGE_LINES, _LINES_AROUND_A_TABLE = 38, 4
 _FEW_COLUMNS = 5
@@ -102,8 +102,7 @@ def _pieces(table: Table) -> Iterator[Table]:
     """The table without its asides, cut into as many as it takes for each to fit a page."""
     if table.asides:
         table = table.columns([at for at in range(len(table.head)) if at not in table.asides])
-    widths = [width + 2 for width in _widths([[(name,) for name in table.head], *table.rows])] if table.keys else []
-    for block in in_blocks(table, widths, _CROWDED_LINE_CHARACTERS) if table.keys else [table]:
+    for block in in_blocks(table, _padded_widths(table), _CROWDED_LINE_CHARACTERS) if table.keys else [table]:
         rows: list[Sequence[Phrase]] = []
         lines = 0
         for row in block.rows:
@@ -117,7 +116,8 @@ def _pieces(table: Table) -> Iterator[Table]:
 
 def _tabular(table: Table) -> str:
     head, rows = table.head, table.rows
-    crowded = len(head) > _FEW_COLUMNS
+    # Blocks are cut to fit a line of small type, so a wide one needs that type even if its columns are few.
+    crowded = len(head) > _FEW_COLUMNS or bool(table.keys and sum(_padded_widths(table)) > _LINE_CHARACTERS)
     headings = [name.split(" ") if crowded and re.fullmatch("[a-z]+ [a-z]+", name) else [name] for name in head]
     columns = _columns([[(max(lines, key=len),) for lines in headings], *rows] if head else rows)
     columns = ["r" if at in table.numeric and column == "l" else column for at, column in enumerate(columns)]
@@ -146,6 +146,10 @@ def _length(cell: Phrase) -> int:
 
 def _widths(rows: Sequence[Sequence[Phrase]]) -> list[int]:
     return [max(map(_length, column)) for column in zip(*rows, strict=True)]
+
+
+def _padded_widths(table: Table) -> list[int]:
+    return [width + 2 for width in _widths([[(name,) for name in table.head], *table.rows])]
 
 
 def _columns(rows: Sequence[Sequence[Phrase]]) -> list[str]:
