@@ -21,7 +21,7 @@ from verifier.checker.sums import Terms, correlations, least_sum
 
 SIGN_CELLS = Limit("SIGN_CELLS", 2**24, "labels")
 _FOR_SIGNS = ("rank", "forster", "minors")
-_FOR_REAL = (*_FOR_SIGNS, "discrepancy", "spectral", "angle")
+_FOR_REAL = (*_FOR_SIGNS, "discrepancy", "spectral", "angle", "cells")
 _FOR_BOOLEAN = (*_FOR_REAL, "columns", "neighbours")
 
 

@@ -36,8 +36,17 @@ from functools import partial
 from itertools import count, pairwise
 from operator import mul
 
+from verifier.checker.cells import check_cells
 from verifier.checker.errors import require
-from verifier.checker.evidence.csq import ByCorrelations, ByDiscrepancy, ByMinors, ByNorm, BySpectrum, LowerBound
+from verifier.checker.evidence.csq import (
+    ByCells,
+    ByCorrelations,
+    ByDiscrepancy,
+    ByMinors,
+    ByNorm,
+    BySpectrum,
+    LowerBound,
+)
 from verifier.checker.limits import Limit, ticking
 from verifier.checker.minors import check_minors
 from verifier.checker.rows import Rows, unsigned
@@ -77,6 +86,9 @@ def fewest_functions(bound: LowerBound, part: Rows, masses: Sequence[int] = ()) 
     if isinstance(bound, ByMinors):
         check_minors(bound, part)
         return partial(_one_more, bound.rank, bound.d or math.inf, 1)
+    if isinstance(bound, ByCells):
+        check_cells(bound, part)
+        return partial(_one_more, bound.rank, bound.d, 1)
     if bound.by in ("columns", "neighbours"):
         return _by_columns(part, with_neighbours=bound.by == "neighbours")
     patterns = len(part.up_to_sign())

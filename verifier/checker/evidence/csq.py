@@ -84,7 +84,20 @@ class ByMinors(Submatrix):
     proof: tuple[str, ...]
 
 
-LowerBound: TypeAlias = ByCounting | ByDiscrepancy | BySpectrum | ByCorrelations | ByNorm | ByMinors
+@dataclass(frozen=True, kw_only=True)
+class ByCells(Submatrix):
+    """A proof that no `rank` functions give the submatrix margin 1/d, by cases on a grid of this `side`."""
+
+    by: Literal["cells"] = "cells"
+    rank: int
+    d: int
+    side: int
+    symmetries: tuple[SignedPermutation, ...]
+    proof: tuple[tuple[int, ...], ...]
+    """A tree, each node before its two cases. A cut is an unknown and a normal, and a closed case is empty."""
+
+
+LowerBound: TypeAlias = ByCounting | ByDiscrepancy | BySpectrum | ByCorrelations | ByNorm | ByMinors | ByCells
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,7 +25,7 @@ from verifier.margins.csq import obstacles
 from verifier.margins.csq.constructions import constructions
 from verifier.margins.csq.covering import NoCover, decide
 from verifier.margins.csq.descent import descend
-from verifier.margins.csq.hard_parts import by_minors
+from verifier.margins.csq.hard_parts import by_cells, by_minors
 from verifier.margins.csq.obstacles import Obstacle
 from verifier.margins.csq.problem import Correlators, Problem
 from verifier.margins.csq.products import by_factors
@@ -38,7 +38,7 @@ from verifier.model.run import Budget, Spent
 
 WORK = 10**9
 """For each unit of effort. Every stage of a search gets a fixed multiple of it."""
-_LONG_PROOF = 80
+_LONG_PROOF, _GRID_PROOF = 80, 40
 _MOST_VOTES = 20_000
 _FRONTIER_STEP = Fraction(1, 240)
 
@@ -82,7 +82,7 @@ def csq_dim_bounds(
 
 
 class Search:
-    """For a class that is not empty. Unless it is `patient`, it looks for no long proof through minors."""
+    """For a class that is not empty. Unless it is `patient`, it looks for no long proof by minors or cells."""
 
     def __init__(self, problem: Problem, effort: int, seed: int, *, patient: bool = True) -> None:
         self._patient = patient
@@ -106,6 +106,7 @@ class Search:
             self._guess(self._work // 20),
             self._refute(Budget(3 * self._work if bilinear else 0)),
             self._guess(self._work),
+            self._refute_on_grid(Budget(_GRID_PROOF * self._work if bilinear and self._patient else 0)),
             self._refute(Budget(_LONG_PROOF * self._work if bilinear and self._patient else 0)),
             self._relax(Budget(30 * self._work)),
             self._solve(Budget((3 if bilinear else 12 if self._problem.boolean else 30) * self._work)),
@@ -174,6 +175,10 @@ class Search:
 
     def _refute(self, budget: Budget) -> Iterator[Dimension]:
         while budget.left and (found := by_minors(self._problem, d := self._known.lower, d, budget)):
+            yield self._raise(found)
+
+    def _refute_on_grid(self, budget: Budget) -> Iterator[Dimension]:
+        if budget.left and (found := by_cells(self._problem, self._known.lower, budget)):
             yield self._raise(found)
 
     def _solve(self, budget: Budget, most: float = math.inf) -> Iterator[Dimension]:
