@@ -21,7 +21,7 @@ from verifier.margins.csq.hard_parts import by_cells, symmetries_of
 from verifier.margins.csq.problem import Problem, rows_of
 from verifier.model.run import Budget
 
-GRIDS = [(1, 1), (1, 3), (2, 1), (2, 5), (3, 1), (3, 4), (4, 2)]
+GRIDS = [(1, 1), (1, 3), (2, 1), (2, 5), (3, 1), (3, 4), (4, 1), (4, 2)]
 
 
 def problem_of(text):

@@ -24,7 +24,7 @@ from verifier.checker.limits import Limit, tick
 from verifier.checker.rows import Rows
 
 GRID_CELLS = Limit("GRID_CELLS", 2**14, "cells")
-_MOST_RANK = 6
+_MOST_GRID_RANK = 4
 
 Choices = list[int]
 """The cells that are left for each point, and then for each concept."""
@@ -32,7 +32,7 @@ Choices = list[int]
 
 def check_cells(bound: ByCells, part: Rows) -> None:
     """Raises `Rejected`, naming a line, unless the proof is a tree of cuts whose every leaf has no choice left."""
-    require(0 < bound.rank <= _MOST_RANK and min(bound.d, bound.side) > 0, "the rank, d or side is out of range")
+    require(0 < bound.rank <= _MOST_GRID_RANK and min(bound.d, bound.side) > 0, "the rank, d or side is out of range")
     GRID_CELLS.check(bound.rank * 2**bound.rank * bound.side ** (bound.rank - 1), "this proof")
     require(all(part.are_kept_by(each, up_to_sign=True) for each in bound.symmetries), "a symmetry changes the class")
     rules = Rules(part, Grid(bound.rank, bound.side), bound.d, bound.symmetries)

@@ -37,7 +37,7 @@ class Grid:
         """For each number, the cells of so many of the kinds."""
 
         steps = [step for step in product((-1, 0, 1), repeat=rank - 1) if step > (0,) * (rank - 1)]
-        self._steps = [self._stride_and_room(step) for step in steps]
+        self._steps = [(stride, room) for stride, room in map(self._stride_and_room, steps) if room]
 
     def _in_first_patch(self, is_chosen: Callable[[Vector], bool]) -> int:
         return sum(1 << number for number, place in enumerate(self._places) if is_chosen(place))

@@ -6,9 +6,13 @@ Once its format is released, it must never be written again.
 
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import verifier
+from verifier.margins.csq import hard_parts
+from verifier.margins.csq.dimension import Search
 from verifier.model.limits import LISTING_WORK
+from verifier.model.run import Budget
 
 FOLDER = Path(__file__).with_name("format-2")
 ROWS = "rows:0001,0010,0100,1000,0111"
@@ -40,6 +44,15 @@ def by_solver(text, certificate, sample):
         return verifier.count(text, sample=sample, engine="sat", certificate=certificate)
 
 
+def by_cells(text, certificate):
+    """Against two functions, where such a proof is short, and with no other lower bound to come first."""
+    with (
+        patch.multiple(hard_parts, _GRID_RANK=2, _GRID_SIDE=4),
+        patch.object(Search, "_obstacles", lambda search: [hard_parts.by_cells(search._problem, 2, Budget(10**9))]),
+    ):
+        return verifier.csq_dim(text, certificate=certificate)
+
+
 KINDS = {
     "consistent": (verifier.consistent, "dnf:n=3,terms=3", {"sample": "hex:e8"}),
     "fingerprint": (verifier.fingerprint, "conjunction:n=2", {}),
@@ -59,6 +72,7 @@ KINDS = {
     "csq-dim": (verifier.csq_dim, "conjunction:n=2", {"boolean": True}),
     "csq-dim-boolean-cover": (verifier.csq_dim, "rows:111,110,101", {"boolean": True, "distribution": "uniform"}),
     "csq-dim-real-cover": (verifier.csq_dim, TEN_ROWS, {"distribution": "uniform"}),
+    "csq-dim-cells": (by_cells, "rows:111,110,101,100", {}),
     "tradeoff": (verifier.tradeoff, "parity:n=2", {}),
     "evolve-all": (verifier.evolve, "rows:111", EVOLVING | {"distribution": "all"}),
     "evolve-all-farkas": (verifier.evolve, "rows:111", EVOLVING | {"distribution": "all", "epsilon": "7/8"}),
