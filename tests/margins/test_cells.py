@@ -1,6 +1,7 @@
 """Proofs by cells: they must close exactly where no choice of cells suits, and never where a W exists."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -143,7 +144,7 @@ def test_a_damaged_proof_is_rejected():
 
 @pytest.mark.parametrize(("points", "side"), [(6, 8), pytest.param(9, 16, marks=pytest.mark.slow)])
 def test_a_proof_is_saved_and_rechecked(points, side, monkeypatch, tmp_path):
-    monkeypatch.setattr("verifier.margins.csq.hard_parts._GRID_SIDE", side)
+    monkeypatch.setattr("verifier.margins.csq.dimension.by_cells", partial(by_cells, side=side))
     monkeypatch.setattr("verifier.margins.csq.dimension.by_minors", lambda *_: None)
     answer = verifier.csq_dim(f"singletons:points={points}", certificate=tmp_path / "proof.json")
     assert "cells" in str(answer)

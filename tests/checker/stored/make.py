@@ -9,8 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import verifier
-from verifier.margins.csq import hard_parts
-from verifier.margins.csq.dimension import Search
+from verifier.margins.csq import hard_parts, obstacles
 from verifier.model.limits import LISTING_WORK
 from verifier.model.run import Budget
 
@@ -45,11 +44,8 @@ def by_solver(text, certificate, sample):
 
 
 def by_cells(text, certificate):
-    """Against two functions, where such a proof is short, and with no other lower bound to come first."""
-    with (
-        patch.multiple(hard_parts, _GRID_RANK=2, _GRID_SIDE=4),
-        patch.object(Search, "_obstacles", lambda search: [hard_parts.by_cells(search._problem, 2, Budget(10**9))]),
-    ):
+    """Against two functions, where such a proof is short, and in place of the bound that would come first."""
+    with patch.object(obstacles, "by_rank", lambda problem: hard_parts.by_cells(problem, 2, Budget(10**9), side=4)):
         return verifier.csq_dim(text, certificate=certificate)
 
 

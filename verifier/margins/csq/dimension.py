@@ -39,6 +39,8 @@ from verifier.model.run import Budget, Spent
 WORK = 10**9
 """For each unit of effort. Every stage of a search gets a fixed multiple of it."""
 _LONG_PROOF, _GRID_PROOF = 80, 40
+_GRID_FUNCTIONS = 3
+"""Fewer are ruled out faster in other ways, and for more a grid that is fine enough does not fit."""
 _MOST_VOTES = 20_000
 _FRONTIER_STEP = Fraction(1, 240)
 
@@ -178,7 +180,11 @@ class Search:
             yield self._raise(found)
 
     def _refute_on_grid(self, budget: Budget) -> Iterator[Dimension]:
-        if budget.left and (found := by_cells(self._problem, self._known.lower, budget)):
+        if (
+            budget.left
+            and (d := self._known.lower) == _GRID_FUNCTIONS
+            and (found := by_cells(self._problem, d, budget))
+        ):
             yield self._raise(found)
 
     def _solve(self, budget: Budget, most: float = math.inf) -> Iterator[Dimension]:

@@ -2,7 +2,7 @@
 
 A large class is cut down to the points, or concepts, that tell most of it apart: at most 210 minors, or 500 for the
 sign-rank. Minors use only the rank and the sizes of the weighted sums, so they can fall short. Cells use the whole
-definition, but a grid that is fine enough fits only for three functions.
+definition, and fall short only by the width of the grid.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ from verifier.symmetry.automorphisms import Group
 
 _MOST_RANK, _MOST_POINTS, _MOST_SYMMETRIES = 7, 16, 2**15
 _MOST_MINORS_WITH_SIZES, _MOST_MINORS = 210, 500
-_GRID_RANK, _GRID_POINTS, _GRID_SIDE = 3, 8, 16
+_GRID_POINTS, _GRID_SIDE = 8, 16
 _STARTS, _STEPS, _MOST_CELLS = 8, 400, 2**13
 _WIDE_MISS, _NEAR_MISS = 0.8, 0.97
 """Shares of the margin that floats reach. Past the second, a proof is impossible or too long."""
@@ -48,17 +48,15 @@ def by_minors(problem: Problem, rank: int, d: int | None, budget: Budget) -> Obs
     return None
 
 
-def by_cells(problem: Problem, d: int, budget: Budget) -> Obstacle | None:
+def by_cells(problem: Problem, d: int, budget: Budget, side: int = _GRID_SIDE) -> Obstacle | None:
     """The bound that d functions cannot give margin 1/d. None if it was not proved."""
-    if d != _GRID_RANK:
-        return None
     with suppress(Spent):
         telling = telling_points(problem.signs, _MOST_POINTS)
         columns = telling[_richest_points(problem.signs[:, telling], min(len(telling), _GRID_POINTS), budget)]
         rows = distinct_up_to_sign(problem.signs[:, columns])[0]
         part = problem.signs[np.ix_(rows, columns)]
         symmetries = map(tuple, symmetries_of(part).tolist())
-        if found := refute_by_cells(rows_of(part), d, d, _GRID_SIDE, symmetries, budget):
+        if found := refute_by_cells(rows_of(part), d, d, side, symmetries, budget):
             return obstacle(problem, found, rows, columns)
     return None
 
