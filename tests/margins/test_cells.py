@@ -13,20 +13,16 @@ from hypothesis import strategies as st
 import verifier
 from tests.brute import cells as brute
 from tests.brute.csq import classes
+from tests.margins.test_minors import problem_of
 from verifier.checker.cells import Rules, check_cells
 from verifier.checker.errors import Rejected, TooLarge
 from verifier.checker.grid import Grid
-from verifier.formats.inputs import read_class
 from verifier.margins.csq.cells import refute_by_cells
 from verifier.margins.csq.hard_parts import by_cells, symmetries_of
-from verifier.margins.csq.problem import Problem, rows_of
+from verifier.margins.csq.problem import rows_of
 from verifier.model.run import Budget
 
 GRIDS = [(1, 1), (1, 3), (2, 1), (2, 5), (3, 1), (3, 4), (4, 1), (4, 2)]
-
-
-def problem_of(text):
-    return Problem(read_class(text).listing().matrix, boolean=False)
 
 
 def refuted(signs, rank, d, side, symmetric=True):

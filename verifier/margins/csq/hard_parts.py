@@ -52,8 +52,7 @@ def by_cells(problem: Problem, d: int, budget: Budget, side: int = _GRID_SIDE) -
     """The bound that d functions cannot give margin 1/d. None if it was not proved."""
     with suppress(Spent):
         telling = telling_points(problem.signs, _MOST_POINTS)
-        columns = telling[_richest_points(problem.signs[:, telling], min(len(telling), _GRID_POINTS), budget)]
-        rows = distinct_up_to_sign(problem.signs[:, columns])[0]
+        rows, columns = _richest_part(problem.signs, telling, min(len(telling), _GRID_POINTS), budget)
         part = problem.signs[np.ix_(rows, columns)]
         symmetries = map(tuple, symmetries_of(part).tolist())
         if found := refute_by_cells(rows_of(part), d, d, side, symmetries, budget):
@@ -69,8 +68,7 @@ def _hard_parts(signs: Integers, rank: int, d: int | None, budget: Budget) -> It
     for size in range(rank + 1, len(telling) + 1):
         if math.comb(size, rank) > (_MOST_MINORS if d is None else _MOST_MINORS_WITH_SIZES):
             break
-        columns = telling[_richest_points(signs[:, telling], size, budget)]
-        rows = distinct_up_to_sign(signs[:, columns])[0]
+        rows, columns = _richest_part(signs, telling, size, budget)
         reached = 0 if d is None else d * _margin_reached(signs[np.ix_(rows, columns)], rank, budget)
         if reached < _WIDE_MISS:
             yield rows, columns
@@ -88,6 +86,12 @@ def symmetries_of(signs: Integers) -> Indices:
             moves = moves[:, level].reshape(-1, moves.shape[1])
     images = signed_points(moves)
     return images[images[:, 0] > 0]
+
+
+def _richest_part(signs: Integers, telling: Indices, size: int, budget: Budget) -> tuple[Indices, Indices]:
+    """Rows and columns: so many of the `telling` columns, and one row for each pattern on them, up to sign."""
+    columns = telling[_richest_points(signs[:, telling], size, budget)]
+    return distinct_up_to_sign(signs[:, columns])[0], columns
 
 
 def _richest_points(signs: Integers, size: int, budget: Budget) -> list[int]:
